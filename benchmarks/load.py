@@ -21,7 +21,8 @@ import pyarrow.parquet
 from benchmarks.speed.inputs import MEDIA_TYPES, columns, encoded
 from benchmarks.speed.timing import memory
 from tests.support import Server, to_json
-from youden.api.endpoints import ENDPOINTS, ROWS
+from youden.analyses.shared.endpoint import ROWS
+from youden.engine.catalogue import endpoints
 
 GIB = 2**30
 
@@ -83,7 +84,7 @@ def crowd(format_name, **settings):
 
 
 def soak():
-    calls = [(e.path, to_json(e.example)) for e in ENDPOINTS]
+    calls = [(e.path, to_json(e.example)) for e in endpoints()]
     table = columns("10 groups", 2000)
     for name in MEDIA_TYPES:
         body, query = encoded(table, name, {})

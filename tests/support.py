@@ -18,8 +18,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from youden.api.app import create_app
-from youden.api.openapi import document
+from youden.data.cases import BASELINE, SCORE, Cases, TwoClasses
+from youden.data.dataset import Dataset, form_of
+from youden.server.app import create_app
+from youden.server.openapi import document
 from youden.settings import Settings
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -189,6 +191,13 @@ def reference(name):
 
 def reference_rows(name):
     return list(csv.DictReader(io.StringIO(reference(name).decode())))
+
+
+def dataset(sample, baseline=None):
+    """A sample as an analysis takes it, with a second score of the same rows if one is given."""
+    scores = {SCORE: sample.scores} | ({} if baseline is None else {BASELINE: baseline})
+    design = sample.weights, sample.frequencies, sample.clusters
+    return Dataset(form_of(sample.scores), Cases(TwoClasses(sample.positive), scores, *design), "1")
 
 
 def binormal_rows(rows, seed=0, separation=1.0, prevalence=0.4, decimals=None):

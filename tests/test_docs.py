@@ -13,7 +13,7 @@ from tests.doc_blocks import doc_blocks
 from tests.support import ROOT
 from youden.settings import Settings
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SHELLS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 
@@ -59,7 +59,7 @@ def test_every_setting_and_note_is_documented():
     assert [
         name for name in Settings.model_fields if f"`YOUDEN_{name.upper()}`" not in manual
     ] == []
-    source = "".join(path.read_text() for path in (ROOT / "service/youden/analyses").glob("*.py"))
+    source = "".join(path.read_text() for path in (ROOT / "service/youden").rglob("*.py"))
     codes = set(re.findall(r'(?:Note\(|Cause = \(?\s*)"(\w+)"', source))
     assert len(codes) > 10
     assert [code for code in codes if f"`{code}`" not in manual] == []

@@ -183,9 +183,11 @@ def test_labels_mean_what_they_do_in_the_whole_frame(frame_of, api, parts, posit
 def test_a_refusal_counts_rows_through_a_partition_of_several_parts(spark):
     rows = ROWS_PER_PART + 50_000
     frame = spark.range(0, rows, numPartitions=1).selectExpr(
-        "id % 2 AS label", f"if(id = {rows - 1}, double('inf'), id) AS score"
+        "id % 2 AS label", f"if(id = {rows - 1}, NULL, id) AS score"
     )
-    with pytest.raises(Refusal, match=f"^column 'score' is inf at row {rows} of partition 0"):
+    with pytest.raises(
+        Refusal, match=f"^column 'score' has a missing value at row {rows} of partition 0"
+    ):
         summarize(frame)
 
 
@@ -220,5 +222,5 @@ def test_a_partition_is_read_no_further_than_the_part_in_hand():
 
 
 def test_the_service_never_imports_pyspark():
-    code = "import sys, youden.cli, youden.api.app; sys.exit('pyspark' in sys.modules)"
+    code = "import sys, youden.cli, youden.server.app; sys.exit('pyspark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

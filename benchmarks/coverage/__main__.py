@@ -1,84 +1,74 @@
-"""Prints the table in docs/coverage.md: scripts/benchmark coverage"""
+"""Prints the tables in docs/coverage.md: scripts/benchmark coverage"""
 
 import argparse
-import zlib
 from collections import defaultdict
+from importlib import import_module
 from multiprocessing import Pool
+from pkgutil import iter_modules
 
 import numpy as np
 
-from benchmarks.coverage.studies import STUDIES
+from benchmarks.coverage import studies
+from benchmarks.coverage.simulation import measure
 
-DOUBTFUL = 0.064
-
-
-def measure(task):
-    """The worst of many noisy cells is mostly noise, so a doubtful one gets a long fresh run."""
-    trial, cell, trials = task
-    results = simulate(trial, cell, trials)
-    misses = [
-        means[0] if str(name).startswith("Test") else 1 - means[0] for name, _, means in results
-    ]
-    return simulate(trial, cell, 8 * trials) if max(misses, default=0) > DOUBTFUL else results
+HEADS = {
+    "coverage": "Interval, Cells, Worst, Median, Textbook worst, Textbook median, Width, Widest",
+    "size": "Test of a true null, Cells, Worst, Median, Textbook worst, Textbook median",
+    "power": "Test of a false null, Cells, Mean power, Textbook's, Largest shortfall",
+}
 
 
-def simulate(trial, cell, trials):
-    """For each quantity: the default's rate and mean width, then the textbook's."""
-    generator = np.random.default_rng(zlib.crc32(repr((trial.__name__, cell, trials)).encode()))
-    outcomes = defaultdict(list)
-    for _ in range(trials):
-        for name, outcome in trial(generator, *cell).items():
-            if outcome is not None:
-                outcomes[name].append(outcome)
-    return [
-        (name, cell, np.ma.masked_invalid(np.array(rows, float)).mean(0).filled(np.nan))
-        for name, rows in outcomes.items()
-        if len(rows) >= trials / 4  # with fewer, the estimate itself is mostly undefined
-    ]
+def all_studies():
+    names = (module.name for module in iter_modules(studies.__path__))
+    modules = (import_module(f"{studies.__name__}.{name}") for name in names)
+    return {name: study for module in modules for name, study in module.STUDIES.items()}
 
 
-def percent(rates, pick):
-    return "" if np.isnan(rates).all() else f"{100 * pick(rates):.1f}"
+def figures(kind, default, textbook, widths):
+    def shown(pick, values, factor=100, form=".1f"):
+        return "" if np.isnan(values).all() else format(factor * pick(values), form)
+
+    if kind == "power":
+        shortfall = shown(np.nanmax, textbook - default)
+        return [shown(np.nanmean, default), shown(np.nanmean, textbook), shortfall]
+    picks = np.nanmin if kind == "coverage" else np.nanmax, np.nanmedian
+    row = [shown(pick, rates) for rates in (default, textbook) for pick in picks]
+    if kind == "coverage":
+        row += [shown(pick, widths, 1, ".2f") for pick in (np.nanmedian, np.nanmax)]
+    return row
+
+
+def print_table(kind, rows, listed):
+    heads = HEADS[kind].split(", ")
+    print(f"\n| {' | '.join(heads)} |\n| --- |" + " ---: |" * (len(heads) - 1))
+    for name, cells in rows.items():
+        default, textbook, widths = np.array([rates[1:] for _, rates in cells]).T
+        row = [name, str(len(cells)), *figures(kind, default, textbook, widths)]
+        print(f"| {' | '.join(row)} |")
+        merit = {"coverage": default, "size": -default, "power": default - textbook}[kind]
+        for index in np.argsort(merit)[:listed]:
+            print(f"    {100 * default[index]:.1f} ({100 * textbook[index]:.1f}) {cells[index][0]}")
 
 
 def main():
+    known = all_studies()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("studies", nargs="*", help=f"any of: {', '.join(STUDIES)}")
+    parser.add_argument("studies", nargs="*", help=f"any of: {', '.join(known)}")
     parser.add_argument("--trials", type=int, default=1000, help="for each cell")
     parser.add_argument("--worst", type=int, default=0, help="also list so many worst cells")
+    parser.add_argument("--processes", type=int, help="default: one for each core")
     arguments = parser.parse_args()
-    tasks = [
-        (trial, cell, arguments.trials)
-        for name, (trial, cells) in STUDIES.items()
-        if name in (arguments.studies or STUDIES)
-        for cell in cells
-    ]
-    table = defaultdict(list)
-    with Pool() as pool:
-        for results in pool.imap(measure, tasks, chunksize=12):
-            for name, cell, means in results:
+    chosen = (known[name] for name in arguments.studies or known)
+    tasks = [(trial, cell, arguments.trials) for trial, cells in chosen for cell in cells]
+    tables = {kind: defaultdict(list) for kind in HEADS}
+    with Pool(arguments.processes) as pool:
+        for cell, results in pool.imap(measure, tasks, chunksize=4):
+            for name, rates in results.items():
                 name, *field = [name] if isinstance(name, str) else name
-                table[name].append(((*field, *cell), means))
-
-    print(
-        "| Interval or test | Cells | Worst | Median | Textbook worst | Textbook median "
-        "| Width, median | Width, most |"
-    )
-    print("| --- |" + " ---: |" * 7)
-    for name, cells in sorted(table.items(), key=lambda item: item[0].startswith("Test")):
-        rates, widths, textbook, textbook_widths = np.array([means for _, means in cells]).T
-        is_test = name.startswith("Test")
-        worst = np.nanmax if is_test else np.nanmin
-        row = [
-            name,
-            len(cells),
-            *(percent(r, pick) for r in (rates, textbook) for pick in (worst, np.nanmedian)),
-        ]
-        ratios = (widths / textbook_widths)[textbook_widths > 0]
-        row += [f"{pick(ratios):.2f}" if len(ratios) else "" for pick in (np.nanmedian, np.nanmax)]
-        print("| " + " | ".join(map(str, row)) + " |")
-        for index in np.argsort(-rates if is_test else rates)[: arguments.worst]:
-            print(f"    {100 * rates[index]:.1f} {cells[index][0]}")
+                tables[rates.kind][name].append(((*field, *cell), rates))
+    for kind, rows in tables.items():
+        if rows:
+            print_table(kind, rows, arguments.worst)
 
 
 if __name__ == "__main__":

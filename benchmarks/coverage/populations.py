@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import log_ndtr, ndtr, ndtri
 
-from youden.stats.sample import Sample
+from youden.stats.core.sample import Sample
 
 CONTINUOUS = ("normal 0.5", "normal 1", "normal 2", "exponential", "left-skewed", "hidden cases")
 RATINGS = ("ratings 0.5", "ratings 1", "ratings 2", "screening ratings")

@@ -18,11 +18,10 @@ from benchmarks.speed.peers import bootstrap_timing, peer_timings, proc_timing
 from benchmarks.speed.scikit import JOBS
 from benchmarks.speed.timing import Caller, memory, timed
 from tests.support import ARROW, ROOT, Server
-from youden.ingest.dataset import Dataset
+from youden.data.summary_format import read_summary, write_summary
 from youden.ingest.summaries import merged, summarised
-from youden.ingest.summary_format import read_summary, write_summary
-from youden.stats.auc import measure_auc
-from youden.stats.sample import Sample
+from youden.stats.core.sample import Sample
+from youden.stats.discrimination.auc import measure_auc
 
 ENDPOINTS = [*JOBS, "summaries"]
 OPTIONS = {"measures": {"threshold": 0.5}}
@@ -186,7 +185,7 @@ def summaries(sizes):
     part = max(sizes) // 100
 
     def dataset(table):
-        return Dataset("rows", Sample(table["label"] == 1, table["score"]), "1")
+        return dataset(Sample(table["label"] == 1, table["score"]))
 
     running, resident, started = (
         summarised(dataset(columns("distinct", 10 * part))),

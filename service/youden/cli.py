@@ -3,20 +3,12 @@
 import argparse
 import json
 import os
-import signal
-import sys
-import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
 
-import uvicorn
 from pydantic import ValidationError
 
 from youden import __version__
 from youden.settings import Settings
-
-KEEP_ALIVE_SECONDS = 75
-"""Longer than a load balancer's usual 60, so that it never reuses a connection as it closes."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -37,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
 
     if options.command == "openapi":
-        from youden.api.openapi import document
+        from youden.server.openapi import document
 
         print(json.dumps(document(), indent=2))
         return
@@ -51,32 +43,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error(
             "; ".join(f"YOUDEN_{e['loc'][0]}".upper() + f": {e['msg']}" for e in error.errors())
         )
-    _serve(options.host, options.port, settings)
+    from youden.server.process.serve import serve as start
 
-
-def _serve(host: str, port: int, settings: Settings) -> None:
-    # Requests are the unit of parallelism. BLAS threads would spin, and vary the last digits.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # uvicorn raises SIGTERM again once it has drained, and a clean stop should exit with 0.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with ExitStack() as stack:
-        if settings.workers > 1:
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="youden-metrics-"))
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        from youden.api.logs import log_config
-
-        uvicorn.run(
-            "youden.api.worker:create_worker",
-            factory=True,
-            host=host,
-            port=port,
-            workers=settings.workers,
-            http="youden.api.connection:Connection",
-            ws="none",
-            log_config=log_config(settings.log_level),
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_worker_healthcheck=60,
-        )
+    start(options.host, options.port, settings)

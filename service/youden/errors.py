@@ -1,15 +1,35 @@
-"""Why a request is refused. Each message names the cause, the place and the remedy."""
+"""Why a call is refused. Each message names the cause, the place and the remedy.
+
+A message holds for every door, and writes an option as `its_name`. Where the remedy depends on how
+the data arrived, the refusal carries a `Remedy`, which each door puts in its own words.
+"""
 
 from collections.abc import Iterable
+from enum import Enum, auto
 from itertools import islice
 from typing import ClassVar
 
 
+class Remedy(Enum):
+    WHOLE_FILE = auto()
+    """The bytes are empty or cut short, or have lost their line breaks."""
+    FORMAT = auto()
+    """The bytes are not in the format that they were said to be."""
+    CHARSET = auto()
+    """The text's encoding needs naming."""
+    COMPRESSION = auto()
+    """The bytes are not compressed as they were said to be."""
+
+
 class Refusal(Exception):
-    """A request that cannot be answered. The message may quote data, so it is never logged."""
+    """A call that cannot be answered. The message may quote data, so it is never logged."""
 
     status: ClassVar[int]
     code: ClassVar[str]
+
+    def __init__(self, message: str = "", remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
 
 
 class Unparseable(Refusal):

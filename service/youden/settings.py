@@ -13,7 +13,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-MIB = 2**20
+from youden.limits import MIB, Limits
 
 
 def _split_commas(value: object) -> object:
@@ -25,17 +25,8 @@ def _split_commas(value: object) -> object:
 CommaSeparated = BeforeValidator(_split_commas)
 
 
-class Settings(BaseSettings):
+class Settings(BaseSettings, Limits):
     model_config = SettingsConfigDict(env_prefix="YOUDEN_", env_ignore_empty=True, frozen=True)
-
-    max_body_bytes: ByteSize = ByteSize(512 * MIB)
-    max_rows: PositiveInt = 50_000_000
-    max_columns: PositiveInt = 16_384
-    max_nesting: PositiveInt = 16
-    max_json_items: PositiveInt = 500_000
-    max_groups: PositiveInt = 100_000
-    max_points: PositiveInt = 20_000_000
-    max_resampling_work: PositiveInt = 1_000_000_000
 
     upload_grace_seconds: PositiveFloat = 10
     min_upload_rate: ByteSize = ByteSize(64 * 1024)

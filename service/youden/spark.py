@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import partial
 from itertools import groupby, islice
 from operator import itemgetter
@@ -12,20 +11,24 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 import pyarrow as pa
 from pyspark import TaskContext, sql  # type: ignore[import-not-found, unused-ignore]
 
-from youden.analyses.summaries import SUMMARIES
-from youden.api.validation import from_document
+from youden.analyses.summaries import ENDPOINT
+from youden.data.budget import Budget
+from youden.data.dataset import Dataset
+from youden.data.groups import WINDOW, Key, key_order
+from youden.data.summary_format import read_summary, write_summary
+from youden.engine.validation import from_document
 from youden.errors import Refusal, Unusable
-from youden.ingest.allowance import Allowance
 from youden.ingest.columns import Column
 from youden.ingest.formats.headers import find_columns, title
 from youden.ingest.formats.upload import Upload
-from youden.ingest.keys import WINDOW
 from youden.ingest.labels import Classes
-from youden.ingest.rows import RowColumns, read_rows
+from youden.ingest.roles import RowColumns
+from youden.ingest.rows import read_rows
 from youden.ingest.summaries import merged, summarised
-from youden.ingest.summary_format import read_summary, write_summary
-from youden.ingest.table_data import named_columns
-from youden.schemas.data import Columns, Window
+from youden.ingest.tables import named_columns
+from youden.schemas.data import Columns
+from youden.schemas.endpoints.summaries import SummariesOptions
+from youden.schemas.grouping import Window
 from youden.settings import Settings
 
 ROWS_PER_PART = 2_000_000
@@ -44,7 +47,7 @@ class Entry(TypedDict):
     """An item of a request's `summaries`."""
 
     summary: str
-    key: NotRequired[dict[str, str]]
+    key: NotRequired[Key]
     timestamp: NotRequired[str]
 
 
@@ -80,9 +83,9 @@ def summarize(
         "timezone": timezone,
     }
     options = from_document(Columns, given)
-    allowance = Allowance(Settings(api_keys=[]))  # it travels to the executors
+    budget = Budget(Settings(api_keys=[]))  # it travels to the executors
     names, wanted = named_columns(options)
-    positions = find_columns(Upload(pa.py_buffer(b""), wanted, allowance), frame.columns)
+    positions = find_columns(Upload(pa.py_buffer(b""), wanted, budget), frame.columns)
     # By position, since Spark reads a dot or a backtick in a name as syntax.
     frame = frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
     columns = {name: frame[f"c{position}"] for name, position in positions.items()}
@@ -93,12 +96,13 @@ def summarize(
         *(column.alias(role) for role, column in roles.items()),
         *(columns[name].alias(f"key{index}") for index, name in enumerate(options.group_by)),
     )
-    reader = _Reader(names, options, shown_label, allowance)
+    reader = _Reader(names, options, shown_label, budget)
     parts = _mapped(rows, reader.summaries).repartition("key").sortWithinPartitions("key")
-    records = _mapped(parts, _merge_by_key).limit(allowance.settings.max_groups + 1).collect()
-    allowance.check_groups(len(records))
-    entries = [_entry(key, text, options) for key, text in _unrefused(map(tuple, records))]
-    return sorted(entries, key=_place)
+    records = _mapped(parts, _merge_by_key).limit(budget.limits.max_groups + 1).collect()
+    budget.check_groups(len(records))
+    groups = [(json.loads(key), text) for key, text in _unrefused(map(tuple, records))]
+    groups.sort(key=lambda group: key_order(group[0], windowed=window is not None))
+    return [_entry(key, text, options) for key, text in groups]
 
 
 def _settle_labels(
@@ -127,7 +131,7 @@ class _Reader:
     names: Mapping[str, str]
     options: Columns
     positive_label: str
-    allowance: Allowance
+    budget: Budget
 
     def summaries(self, batches: _Batches) -> _Records:
         start = 0
@@ -144,12 +148,14 @@ class _Reader:
             return Column(title(name), part[field], locate)
 
         columns = RowColumns(
+            {role: column(role, name) for role, name in self.names.items()},
             keys={name: column(f"key{i}", name) for i, name in enumerate(self.options.group_by)},
-            **{role: column(role, name) for role, name in self.names.items()},
         )
         reading = self.options.model_copy(update={"positive_label": None})
-        submission = read_rows(columns, reading, SUMMARIES.needs, self.allowance)
-        groups = [({}, submission.overall)] if submission.groups is None else submission.groups
+        submission = read_rows(columns, reading, ENDPOINT.needs(SummariesOptions()), self.budget)
+        groups: Iterable[tuple[Key, Dataset]] = (
+            [({}, submission.overall)] if submission.groups is None else submission.groups
+        )
         for key, data in groups:
             named = replace(data, positive_label=self.positive_label)
             yield json.dumps(key), write_summary(summarised(named))
@@ -195,16 +201,10 @@ def _unrefused(records: Iterable[tuple[Any, ...]]) -> _Records:
         yield key, text
 
 
-def _entry(key_json: str, summary: str, options: Columns) -> Entry:
-    key: dict[str, str] = json.loads(key_json)
+def _entry(key: Key, summary: str, options: Columns) -> Entry:
     entry: Entry = {"summary": summary}
-    if options.window:
-        entry["timestamp"] = key.pop(WINDOW)
+    if options.window and (start := key.pop(WINDOW)):
+        entry["timestamp"] = start
     if key:
         entry["key"] = key
     return entry
-
-
-def _place(entry: Entry) -> tuple[object, ...]:
-    start = entry.get("timestamp")
-    return *entry.get("key", {}).values(), start and datetime.fromisoformat(start)

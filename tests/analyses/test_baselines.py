@@ -5,7 +5,7 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 from tests.support import codes, detail_of
-from youden.api.endpoints import ROWS
+from youden.analyses.shared.endpoint import ROWS
 
 SPLIT = {"split_column": "era", "baseline_value": "old"}
 TABLE = "label,score,era\n0,1,old\n1,2,old\n0,3,new\n1,4,new\n0,9,NA\n1,0,NA\n"
@@ -30,11 +30,34 @@ def test_different_bins_raise_no_alarm(api, measure, direction, edge):
     assert same_bins["p_value"] < 1e-5
 
 
-def test_a_row_of_unknown_side_or_cluster_is_missing(api):
-    assert "row 5" in detail_of(api.send("compare", TABLE, "text/csv", **SPLIT), 422)
+def test_na_names_a_side_or_a_cluster_and_only_an_empty_cell_is_missing(api):
     result = api.table("compare", TABLE, **SPLIT, missing="drop")
-    assert (result["estimate"]["value"], result["n_dropped"]) == (1, 2)
-    assert api.table("auc", TABLE, cluster_column="era", missing="drop")["n_dropped"] == 2
+    assert (result["estimate"]["value"], result["n_dropped"]) == (0.25, 0)
+    assert api.table("auc", TABLE, cluster_column="era", missing="drop")["n_dropped"] == 0
+    blank = TABLE.replace("NA", "")
+    assert "row 5" in detail_of(api.send("compare", blank, "text/csv", **SPLIT), 422)
+    assert api.table("auc", blank, cluster_column="era", missing="drop")["n_dropped"] == 2
+
+
+def test_pooled_values_are_named(api):
+    (pooled,) = (n for n in api.table("compare", TABLE, **SPLIT)["notes"] if n["code"] == "pooled")
+    assert "'NA', 'new'" in pooled["message"]
+    assert "pooled" not in codes(api.table("compare", TABLE.replace("NA", "new"), **SPLIT))
+
+
+@pytest.mark.parametrize("windows", [{}, {"timestamps": ["2024-01-01"] * 10, "window": "day"}])
+def test_a_group_that_only_the_baseline_has_is_listed(api, windows):
+    baseline = ROWS | {"groups": {"g": ["a", "b"] * 5}}
+    result = api.ok("compare", **ROWS, groups={"g": ["b"] * 10}, baseline=baseline, **windows)
+    assert [group["key"]["g"] for group in result["groups"]] == ["a", "b"]
+    gone = result["groups"][0]["result"]
+    assert (gone["estimate"]["value"], gone["p_value_adjusted"], gone["n_positive"]) == (
+        None,
+        None,
+        0,
+    )
+    assert gone["baseline_estimate"]["value"] == 1
+    assert codes(gone, "estimate") == codes(gone, "difference") == {"unmatched"}
 
 
 def test_a_baseline_needs_no_timestamps(api):
@@ -54,8 +77,8 @@ def test_keys_are_matched_by_name(api):
     def grouped(**groups):
         return ROWS | {"groups": {name: [value] * 10 for name, value in groups.items()}}
 
-    (group,) = api.ok("compare", **grouped(window="a"), baseline=grouped(window="b"))["groups"]
-    assert "unmatched" in codes(group["result"])
+    apart = api.ok("compare", **grouped(window="a"), baseline=grouped(window="b"))["groups"]
+    assert [codes(group["result"]) for group in apart] == [{"unmatched"}] * 2
     both = api.ok("compare", **grouped(g=1, h=2), baseline=grouped(g=1, h=3), group_by=["g"])
     assert both["groups"][0]["result"]["difference"]["value"] == 0
 

@@ -62,17 +62,41 @@ def test_a_thin_group_never_fails_the_call(api, endpoint, extra):
     )
     results = [group["result"] for group in result["groups"]]
     counts = [(r["n_positive"], r["n_negative"], r["n_missing_label"]) for r in results]
-    assert counts == [(1, 1, 0), (0, 2, 0), (1, 0, 0), (0, 0, 1)]
+    assert counts == [(1, 1, 0), (0, 2, 0), (1, 0, 0), (0, 0, 1), (0, 0, 1)]
     assert result["n_dropped"] == 2
     if endpoint == "auc":
-        assert [r["auc"]["value"] for r in results] == [1, None, None, None]
+        assert [r["auc"]["value"] for r in results] == [1, None, None, None, None]
         assert all(codes(r, "auc") == {"one_class"} for r in results[1:])
+
+
+@pytest.mark.parametrize("missing", ["error", "drop"])
+@pytest.mark.parametrize(
+    ("grouping", "first"),
+    [
+        ({"groups": {"g": ["a", "a", None, None]}}, "a"),
+        (
+            {"timestamps": ["2024-01-01", "2024-01-01", None, None], "window": "day"},
+            "2024-01-01T00:00:00+00:00",
+        ),
+    ],
+)
+def test_rows_without_a_key_are_a_group(api, grouping, first, missing):
+    result = api.ok("auc", labels=[0, 1, 0, 1], scores=[1, 2, 4, 0], missing=missing, **grouping)
+    assert (result["auc"]["value"], result["n_dropped"]) == (0.25, 0)
+    assert keys(result) == [(first,), (None,)]
+    assert [group["result"]["auc"]["value"] for group in result["groups"]] == [1, 0]
+
+
+def test_numbers_sort_by_size_before_text(api):
+    names = ["10", "b", "2", None, "-3", "2.5", "A", "1e+21"]
+    result = api.ok("auc", labels=[0] * 8, scores=[0] * 8, groups={"g": names})
+    assert [key for (key,) in keys(result)] == ["-3", "2", "2.5", "10", "1e+21", "A", "b", None]
 
 
 def test_keys_are_text_and_sorted_in_every_format(api):
     sites, flags = np.array([10, 9, 9] * 80), np.arange(240) % 2 == 0
     as_json = api.ok("auc", labels=LABELS, scores=SCORES, groups={"site": sites, "new": flags})
-    assert keys(as_json) == [("10", "false"), ("10", "true"), ("9", "false"), ("9", "true")]
+    assert keys(as_json) == [("9", "false"), ("9", "true"), ("10", "false"), ("10", "true")]
     table = to_arrow({"label": LABELS, "score": SCORES, "site": sites, "new": flags})
     assert api.table("auc", table, ARROW, group_by=["site", "new"]) == as_json
 

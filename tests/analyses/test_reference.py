@@ -6,9 +6,9 @@ import math
 import pytest
 
 from tests.support import codes, reference
-from youden.stats.intervals import critical_value
-from youden.stats.measures import Diagnosis, Methods
-from youden.stats.proportions import Table
+from youden.stats.confusion.measures import DiagnosticMeasures, Methods
+from youden.stats.confusion.proportions import ConfusionTable
+from youden.stats.inference.intervals import critical_value
 
 DATASETS = ["asah", "hanley1982", "oasis", "wdbc", "wdbc_small"]
 
@@ -191,8 +191,8 @@ def test_predictive_values_at_a_prevalence(api):
         )
         # Mercaldo's adjusted interval is his standard one with z^2 / 2 more in every cell.
         adjusted = [count + z * z / 2 for count in cells.values()]
-        diagnosis = Diagnosis(
-            Table(adjusted, adjusted), table["prevalence"], Methods(z, ratio="log")
+        diagnosis = DiagnosticMeasures(
+            ConfusionTable(adjusted, adjusted), table["prevalence"], Methods(z, ratio="log")
         )
         for name in ("ppv", "npv"):
             values = table["at_prevalence"][name]

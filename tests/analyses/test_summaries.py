@@ -11,12 +11,11 @@ from pytest import approx  # noqa: PT013
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from tests.support import binormal_rows, codes, to_json
-from youden.ingest.dataset import Dataset
+from tests.support import binormal_rows, codes, dataset, to_json
+from youden.data.summary_format import write_summary
 from youden.ingest.summaries import summarised
-from youden.ingest.summary_format import write_summary
-from youden.stats.binning import coarsened, exact_keys, extent
-from youden.stats.sample import Sample
+from youden.stats.core.sample import Sample
+from youden.stats.summary.binning import coarsened, exact_keys, extent
 
 SHAPES = {
     "near 0": lambda x: expit(2 * x - 14),
@@ -37,7 +36,7 @@ def stored(*texts):
 
 
 def summary_of(labels, scores, weights=None):
-    return write_summary(summarised(Dataset("rows", Sample(labels == 1, scores, weights), "1")))
+    return write_summary(summarised(dataset(Sample(labels == 1, scores, weights))))
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -145,7 +144,7 @@ def test_groups_and_windows_of_summaries_are_those_of_their_rows(api):
     assert api.ok("measures", summaries=hourly, group_by=["c"], **options) == api.ok(
         "measures", **rows, **options
     )
-    assert "key.d" in api.refused("auc", summaries=hourly, group_by=["d"])
+    assert "'d'" in api.refused("auc", summaries=hourly, group_by=["d"])
 
 
 def test_the_design_travels_with_a_summary(api):

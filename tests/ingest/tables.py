@@ -6,17 +6,17 @@ import openpyxl
 import pyarrow as pa
 from pyarrow import parquet
 
+from youden.data.budget import Budget
 from youden.ingest import cells, formats
-from youden.ingest.allowance import Allowance
 from youden.ingest.columns import Column
 from youden.settings import Settings
 
 WANTED = {"label": "label", "score": "number"}
-DEFAULTS = Allowance(Settings())
+DEFAULTS = Budget(Settings())
 
 
 def limited(**limits):
-    return Allowance(Settings(**limits))
+    return Budget(Settings(**limits))
 
 
 def column(values, kind=None, **options):
@@ -39,10 +39,10 @@ def floats(values):
     return [None if number != number else number for number in cells.numbers(values).tolist()]
 
 
-def read(body, media_type="text/csv", wanted=WANTED, allowance=DEFAULTS, **options):
+def read(body, media_type="text/csv", wanted=WANTED, budget=DEFAULTS, **options):
     """A table as plain lists, with None for missing."""
     body = pa.py_buffer(body.encode() if isinstance(body, str) else body)
-    table = formats.read_table(body, media_type, wanted, allowance, **options)
+    table = formats.read_table(body, media_type, wanted, budget, **options)
     return {
         name: floats(table[name]) if kind == "number" else names(table[name], kind)
         for name, kind in wanted.items()

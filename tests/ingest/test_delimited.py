@@ -104,9 +104,9 @@ def test_unknown_charsets(charset):
 
 
 def test_limits():
-    assert read(CLEAN + "\r\n\n", allowance=limited(max_rows=3, max_columns=2)) == EXPECTED
+    assert read(CLEAN + "\r\n\n", budget=limited(max_rows=3, max_columns=2)) == EXPECTED
     with pytest.raises(TooLarge, match="MAX_COLUMNS"):
-        read(CLEAN, allowance=limited(max_columns=1))
+        read(CLEAN, budget=limited(max_columns=1))
 
 
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)

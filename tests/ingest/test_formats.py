@@ -27,7 +27,7 @@ each_format = pytest.mark.parametrize("media_type", READERS)
 @each_format
 def test_one_table(media_type):
     body = BODIES[media_type]
-    assert read(body, media_type, allowance=limited(max_rows=3)) == TABLE.to_pydict()
+    assert read(body, media_type, budget=limited(max_rows=3)) == TABLE.to_pydict()
     assert read(body, media_type, {}) == {}
     assert read(body, media_type, {"score": "number", "SCORE": "key"}) == {
         "score": [0.5, None, 2],
@@ -42,9 +42,9 @@ def test_refusals(media_type):
         read(body, media_type, {"label": "label", "risk": "number"})
     assert refusal.value.columns == ["label", "score"]
     with pytest.raises(TooLarge, match="YOUDEN_MAX_ROWS"):
-        read(body, media_type, allowance=limited(max_rows=2))
+        read(body, media_type, budget=limited(max_rows=2))
     with pytest.raises(TooLarge, match="YOUDEN_MAX_COLUMNS"):
-        read(body, media_type, allowance=limited(max_columns=1))
+        read(body, media_type, budget=limited(max_columns=1))
     with pytest.raises(Unparseable, match="empty"):
         read(b"", media_type)
 

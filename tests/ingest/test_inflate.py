@@ -4,8 +4,8 @@ import pyarrow as pa
 import pytest
 
 from tests.ingest.tables import DEFAULTS, limited
+from youden.data.budget import Budget
 from youden.errors import TooLarge, UnknownFormat, Unparseable
-from youden.ingest.allowance import Allowance
 from youden.ingest.inflate import inflate, zstd
 
 each_codec = pytest.mark.parametrize(
@@ -30,9 +30,9 @@ def test_damage_is_refused(encoding, compress):
 @each_codec
 def test_a_bomb_stops_at_the_limit_and_memory_is_announced(encoding, compress):
     reserved = []
-    allowance = Allowance(limited(max_body_bytes=2**23).settings, reserved.append)
+    budget = Budget(limited(max_body_bytes=2**23).limits, reserved.append)
     with pytest.raises(TooLarge, match="YOUDEN_MAX_BODY_BYTES"):
-        inflate(pa.py_buffer(compress(bytes(2**20)) * 5000), encoding, allowance)
+        inflate(pa.py_buffer(compress(bytes(2**20)) * 5000), encoding, budget)
     assert 2**22 < sum(reserved) < 2**24
 
 

@@ -8,12 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from youden.data.budget import Budget
 from youden.errors import Refusal, TooLarge, Unparseable, Unusable
-from youden.ingest import json_arrays, json_document
-from youden.ingest.allowance import Allowance
+from youden.ingest.json import arrays as json_arrays
+from youden.ingest.json import document as json_document
 from youden.settings import Settings
 
-ALLOWANCE = Allowance(Settings())
+BUDGET = Budget(Settings())
 awkward_text = st.text(st.sampled_from('a,[]{}"\\: \né😀'), max_size=6)
 scalars = [st.floats(), st.integers(-(2**63), 2**63 - 1), awkward_text, st.booleans()]
 words = st.lists(st.sampled_from(["a", "aa", "1", ",", "true"]), min_size=1, max_size=3)
@@ -22,12 +23,12 @@ arrays |= st.one_of(*(st.lists(kind | st.none(), max_size=30) for kind in scalar
 slices = st.sampled_from([4, 17, 64, 1 << 17])
 
 
-def read(body, size=1 << 17, allowance=ALLOWANCE):
+def read(body, size=1 << 17, budget=BUDGET):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_arrays, "SLICE", size)
         patch.setattr(json_arrays, "LONG_SLICE", 12)
         body = body.encode() if isinstance(body, str) else body
-        return json_document.read_document(pa.py_buffer(body), allowance)
+        return json_document.read_document(pa.py_buffer(body), budget)
 
 
 def without_nan(items):
@@ -119,4 +120,4 @@ def test_an_error_deep_in_an_array_is_placed():
 )
 def test_limits(text, setting):
     with pytest.raises(TooLarge, match=setting):
-        read(text, allowance=Allowance(Settings(max_json_items=100, max_rows=100)))
+        read(text, budget=Budget(Settings(max_json_items=100, max_rows=100)))

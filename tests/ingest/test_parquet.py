@@ -12,7 +12,7 @@ from pyarrow import parquet
 from tests.ingest.tables import DEFAULTS, limited, parquet_bytes, read
 from youden.errors import TooLarge, Unusable
 from youden.ingest import formats
-from youden.ingest.timestamps import instants
+from youden.ingest.time.instants import instants
 
 PARQUET = "application/vnd.apache.parquet"
 KEYS = {"label": "key"}

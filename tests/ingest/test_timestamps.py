@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tests.ingest.tables import column
 from youden.errors import Unusable
-from youden.ingest.local_time import utc_offsets
-from youden.ingest.timestamps import instants
+from youden.ingest.time.instants import instants
+from youden.ingest.time.offsets import utc_offsets
 
 quick = settings(derandomize=True, max_examples=80, deadline=None, database=None)
 

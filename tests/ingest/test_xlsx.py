@@ -9,7 +9,7 @@ import pytest
 from tests.ingest.tables import DEFAULTS, limited, read, xlsx_bytes
 from youden.errors import TooLarge, Unusable
 from youden.ingest.formats import XLSX, read_table
-from youden.ingest.timestamps import instants
+from youden.ingest.time.instants import instants
 
 HEADER = ["label", "score"]
 
@@ -60,7 +60,7 @@ def test_a_far_cell_is_refused_before_the_rectangle_is_allocated():
 def test_inflated_parts_count():
     body = with_part(xlsx_bytes(data=[HEADER]), "xl/padding.xml", f"<a>{' ' * 2**21}</a>")
     with pytest.raises(TooLarge, match="once inflated"):
-        read(body, XLSX, allowance=limited(max_body_bytes=2**20))
+        read(body, XLSX, budget=limited(max_body_bytes=2**20))
 
 
 @pytest.mark.parametrize(("announced", "length"), [(1, 30_000), (10**12, 1)])
@@ -71,4 +71,4 @@ def test_shared_strings_count_wherever_they_are_used(announced, length):
     sheet = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
     body = with_part(body, "xl/worksheets/sheet1.xml", sheet)
     with pytest.raises(TooLarge, match="once inflated"):
-        read(body, XLSX, allowance=limited(max_body_bytes=2**20))
+        read(body, XLSX, budget=limited(max_body_bytes=2**20))

@@ -15,10 +15,11 @@ from tests.support import Server, binormal_rows, to_json
 from youden import plots
 from youden.plots.thinning import visible_points
 
-SVG, PNG, PDF, HTML = plots.MEDIA_TYPES["report"]
+SVG, PNG, PDF, HTML = plots.media_types("report")
 LABELS, SCORES = binormal_rows(240)
 ROWS = {"labels": LABELS, "scores": expit(SCORES)}
-BODIES = dict.fromkeys(plots.MEDIA_TYPES, ROWS) | {
+DRAWN = "roc", "auc", "precision-recall", "calibration", "decision-curve", "report"
+BODIES = dict.fromkeys(DRAWN, ROWS) | {
     "compare": ROWS | {"baseline_scores": SCORES.round()},
     "predictive-values": {"sensitivity": 0.9, "specificity": 0.95, "prevalence": 0.01},
 }
@@ -173,7 +174,7 @@ def test_same_bytes_from_threads_of_a_process_without_a_home(api, tmp_path, monk
 
 def test_json_needs_no_plotting_library():
     script = (
-        "import sys; from youden.api.app import create_app; create_app();"
+        "import sys; from youden.server.app import create_app; create_app();"
         "print('matplotlib' in sys.modules, 'jinja2' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False False\n"

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from youden.stats.counting import tally_rows
-from youden.stats.sample import Sample
+from youden.stats.core.counting import tally_rows
+from youden.stats.core.sample import Sample
 
 ROWS = 70_000
 TINY, HUGE = 5e-324, np.finfo(float).max

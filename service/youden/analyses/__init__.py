@@ -1,1 +1,1 @@
-"""One module per endpoint: data and options in, the response body out."""
+"""One module for each endpoint, which defines it as `ENDPOINT`."""

@@ -1,52 +1,63 @@
-"""/v1/auc"""
+"""The area under the ROC curve, whole or partial."""
 
 import math
 
-from youden.analyses.area import Analysed, analyse_area, fitted_estimate
-from youden.analyses.common import Analysis, for_each_group, infer, provenance
-from youden.analyses.job import Job
-from youden.analyses.notes import explained
-from youden.ingest.dataset import Dataset
-from youden.schemas.options import AucOptions
-from youden.schemas.results import AucResult, Note
-from youden.stats.intervals import Estimate, normal_tail
-from youden.stats.partial_auc import Region, measure_partial_auc
-from youden.stats.rank_sum import rank_sum_p_value
+from youden.analyses.shared.area import AreaAnalysis, analyse_area, area_backdrop, fitted_estimate
+from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.inference import (
+    infer,
+    interval_cost,
+)
+from youden.analyses.shared.notes import explained
+from youden.analyses.shared.provenance import provenance
+from youden.data.budget import Budget, Cost
+from youden.data.dataset import Dataset
+from youden.data.submission import Needs
+from youden.schemas.endpoints.auc import AucOptions, AucResult, OverRange
+from youden.schemas.results import Note
+from youden.stats.discrimination.partial_auc import Region, measure_partial_auc
+from youden.stats.discrimination.rank_sum import rank_sum_p_value
+from youden.stats.inference.intervals import Estimate, normal_tail
 
 
-def auc(data: Dataset, options: AucOptions, job: Job) -> AucResult:
-    area = analyse_area(data, options, job)
-    p_value = math.nan if area.cause else None
+def auc(data: Dataset, options: AucOptions, budget: Budget) -> AucResult:
+    return auc_result(analyse_area(data, options, budget), data, options, budget)
+
+
+def auc_result(area: AreaAnalysis, data: Dataset, options: AucOptions, budget: Budget) -> AucResult:
+    p_value, notes = math.nan if area.cause else None, area.notes()
     if area.interval is not None:
         p_value = 2 * normal_tail(abs(area.interval.deviate(0.5)))
-    result: AucResult = {
-        **area.fields,
-        "gini": area.fields["auc"].rescaled(2, -1),
-        "p_value": p_value,
-        "rank_sum_p_value": _rank_sum(area),
-        **provenance(data, area.tally, options, area.method, area.notes),  # type: ignore[typeddict-item]
-    }
+    over_range: OverRange = {}
     if region := options.region:
-        normalized = _partial(area, region, options, job)
-        result["partial_auc"] = {
+        normalized = _partial(area, region, options, budget)
+        over_range["partial_auc"] = {
             "raw": normalized.rescaled(region.width),
             "normalized": normalized,
             "mcclish": region.mcclish(normalized),
         }
+    result: AucResult = {
+        **area.fields,
+        "gini": area.fields["auc"].rescaled(2, -1),
+        "p_value": p_value,
+        "rank_sum_p_value": _rank_sum(area, notes),
+        **provenance(data, area.tally, options, area.method, notes),
+        **over_range,
+    }
     return explained(result, area.cause)
 
 
-def _rank_sum(area: Analysed) -> float | None:
+def _rank_sum(area: AreaAnalysis, notes: list[Note]) -> float | None:
     if area.tally is None:
         return None
     if not area.tally.is_plain:
         message = "Wilcoxon's test is for independent rows without weights. Use `p_value`."
-        area.notes.append(Note("not_applicable", "rank_sum_p_value", message))
+        notes.append(Note("not_applicable", "rank_sum_p_value", message))
         return None
     return rank_sum_p_value(area.tally, area.empirical) if area.tally.has_both_classes else math.nan
 
 
-def _partial(area: Analysed, region: Region, options: AucOptions, job: Job) -> Estimate:
+def _partial(area: AreaAnalysis, region: Region, options: AucOptions, budget: Budget) -> Estimate:
     if area.cause:
         return Estimate(math.nan)
     if area.tally is None:
@@ -54,7 +65,22 @@ def _partial(area: Analysed, region: Region, options: AucOptions, job: Job) -> E
         return Estimate(area.model.partial_area(region))
     if area.fit is not None:
         return fitted_estimate(area.fit, area.tally, options, region)[0]
-    return infer(measure_partial_auc(area.tally, region), options, job)[0]
+    return infer(measure_partial_auc(area.tally, region), options, budget)[0]
 
 
-AUC = Analysis(AucOptions, AucResult, for_each_group(auc))
+def _cost(data: Dataset, options: AucOptions) -> Cost:
+    whole = interval_cost(data, options, options.sign)
+    return whole + whole if options.region else whole
+
+
+ENDPOINT = Analysis(
+    name="auc",
+    summary="The area under the ROC curve, whole or partial",
+    example=ROWS,
+    options=AucOptions,
+    result=AucResult,
+    analyse=for_each_group(auc),
+    needs=lambda options: Needs(bytes_per_row=96 if options.region else 64),
+    cost=_cost,
+    backdrop=area_backdrop,
+)

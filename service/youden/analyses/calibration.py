@@ -1,17 +1,24 @@
-"""/v1/calibration"""
+"""How well probabilities match outcomes."""
 
 import math
 
 import numpy as np
 
-from youden.analyses.common import Analysis, Population, for_each_group, provenance
-from youden.analyses.job import Job
-from youden.analyses.notes import Cause, explained
-from youden.ingest.dataset import Dataset, Needs
-from youden.schemas.options import CalibrationOptions
-from youden.schemas.results import CalibrationResult
-from youden.stats.calibration import Calibration, Reliability
-from youden.stats.intervals import Estimate, critical_value
+from youden.analyses.shared.curves import curve_cost
+from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.notes import Cause, explained
+from youden.analyses.shared.population import Population
+from youden.analyses.shared.probabilities import probabilities
+from youden.analyses.shared.provenance import provenance
+from youden.data.budget import Budget
+from youden.data.dataset import Dataset
+from youden.data.submission import Needs
+from youden.schemas.endpoints.calibration import (
+    CalibrationOptions,
+    CalibrationResult,
+)
+from youden.stats.calibration.assessment import Calibration, Reliability
+from youden.stats.inference.intervals import Estimate, critical_value
 
 CERTAIN_AND_WRONG: Cause = (
     "undefined",
@@ -20,8 +27,8 @@ CERTAIN_AND_WRONG: Cause = (
 SEPARATED: Cause = "undefined", "The scores separate the classes, or never vary: no line fits."
 
 
-def calibration(data: Dataset, options: CalibrationOptions, job: Job) -> CalibrationResult:
-    tally = data.tally(1)
+def calibration(data: Dataset, options: CalibrationOptions, budget: Budget) -> CalibrationResult:
+    tally = probabilities(data).tally(1)
     population = Population.of(data, tally, options)
     cause = population.cause(tally)
     brier = log_loss = intercept = slope = Estimate(math.nan)
@@ -30,7 +37,6 @@ def calibration(data: Dataset, options: CalibrationOptions, job: Job) -> Calibra
     if len(tally) and (cause is None or population.given is None):
         fitted = Calibration(tally, population.given, critical_value(options.confidence_level))
         brier, log_loss, (intercept, slope) = fitted.brier(), fitted.log_loss(), fitted.line()
-        job.charge_points(min(options.bins, len(tally)))
         curve = fitted.curve(options.bins)
         cause = cause or (CERTAIN_AND_WRONG if fitted.is_certain_and_wrong else SEPARATED)
     result: CalibrationResult = {
@@ -52,9 +58,15 @@ def calibration(data: Dataset, options: CalibrationOptions, job: Job) -> Calibra
     return explained(result, cause)
 
 
-CALIBRATION = Analysis(
-    CalibrationOptions,
-    CalibrationResult,
-    for_each_group(calibration),
-    Needs(frozenset({"rows", "two_samples"}), probabilities=True, bytes_per_row=128),
+ENDPOINT = Analysis(
+    name="calibration",
+    summary="How well probabilities match outcomes",
+    example=ROWS,
+    options=CalibrationOptions,
+    result=CalibrationResult,
+    analyse=for_each_group(calibration),
+    needs=lambda options: Needs(
+        frozenset({"rows", "two_samples"}), probabilities=True, bytes_per_row=128
+    ),
+    cost=lambda data, options: curve_cost(data, options.bins, 1),
 )

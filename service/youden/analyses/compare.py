@@ -1,238 +1,220 @@
-"""/v1/compare"""
+"""The difference from a baseline, paired or unpaired, and its test."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 import numpy as np
 
-from youden.analyses.baselines import RATES, check_comparable, differing_labels, matched_baselines
-from youden.analyses.common import (
-    Analysis,
-    Population,
-    Reply,
-    counts,
-    for_each_group,
-    infer,
-    interval_options,
-    percentile,
-    provenance,
-    zero_width,
+from youden.analyses.shared.baselines import (
+    Match,
+    differing_labels,
+    matches,
+    refuse_opposite_outcomes,
 )
-from youden.analyses.job import Job
-from youden.analyses.measures import PREDICTED_FORMS
-from youden.analyses.notes import (
-    BELOW_CHANCE,
-    NO_SAMPLE_SIZE,
-    ONE_CLASS,
-    Cause,
-    explained,
-    moved_threshold,
-    note,
+from youden.analyses.shared.contrast import contrast
+from youden.analyses.shared.curves import drawn_curve
+from youden.analyses.shared.endpoint import ROWS, Analysis
+from youden.analyses.shared.inference import bootstrap_cost, interval_options, zero_width
+from youden.analyses.shared.measurement import (
+    Measurement,
+    check_measurable,
+    needs_of,
+    take_measure,
 )
-from youden.ingest.dataset import Dataset, Needs, Submission
-from youden.schemas.data import ComparedColumns, ComparedData
-from youden.schemas.options import CompareOptions
-from youden.schemas.results import CompareResult, Note
-from youden.stats.arrays import Floats
-from youden.stats.auc import measure_auc
-from youden.stats.bootstrap import bootstrap
-from youden.stats.difference import difference_interval, holm, significance
-from youden.stats.intervals import Estimate, Interval, Widened, critical_value, standardised
-from youden.stats.measured import Measured
-from youden.stats.partial_auc import measure_partial_auc
-from youden.stats.precision_recall import measure_average_precision
-from youden.stats.proportions import measure_rate, rate_slack
-from youden.stats.tally import Tally
+from youden.analyses.shared.notes import NO_SAMPLE_SIZE, Cause, explained, note
+from youden.analyses.shared.population import Population
+from youden.analyses.shared.provenance import counts, provenance
+from youden.data.budget import Budget, Cost
+from youden.data.dataset import Dataset
+from youden.data.submission import Submission
+from youden.errors import Unusable
+from youden.schemas.endpoints.compare import (
+    Adjusted,
+    ComparedColumns,
+    ComparedData,
+    CompareOptions,
+    CompareResult,
+    Conditions,
+)
+from youden.schemas.options import sign_of
+from youden.schemas.results import Note, Reply
+from youden.stats.inference.difference import holm
+from youden.stats.inference.intervals import Estimate
 
 UNMATCHED: Cause = "unmatched", "The baseline has no group with this key."
+ABSENT: Cause = "unmatched", "Only the baseline has this group. Its rows may have stopped coming."
 PREVALENCE_DIFFERS: Cause = (
     "prevalence_differs",
-    "The two sides' prevalences differ, which alone moves average precision. Give `prevalence`.",
+    "The two sides' prevalences differ, which alone moves this measure. Give `prevalence`.",
 )
-_Test = tuple[Estimate, float | None, float | None]
-"""The difference, the statistic and the p-value."""
+LIKE_PREVALENCES = 0.1
+"""Prevalences within this share of each other move a measure too little to need a note."""
 
 
-@dataclass(slots=True)
-class _Arm:
-    """One side of a comparison."""
-
-    data: Dataset
-    tally: Tally
-    measured: Measured | None = None
-    estimate: Estimate = field(default_factory=lambda: Estimate(math.nan))
-    cause: Cause | None = None
-    threshold_used: float | None = None
-    moved_by: tuple[float, float] = 0.0, 0.0
-    """How far below and above the value the rate at the threshold that was asked for can lie."""
-    population: Population | None = None
-    replicates: Floats | None = None
-
-
-class _Comparison:
-    def __init__(self, submission: Submission, options: CompareOptions, job: Job) -> None:
-        self.options, self.job = options, job
-        self.paired = submission.baseline is None
-        self.baseline_direction = options.baseline_direction or options.direction
-        self.baseline_sign = 1 if self.baseline_direction == "higher" else -1
-        self.baseline_threshold = (
-            options.threshold if options.baseline_threshold is None else options.baseline_threshold
-        )
-        self.scale = options.region.width if options.region else 1.0
-        windowed = getattr(options, "window", None) is not None
-        self._baselines = matched_baselines(submission, windowed=windowed)
-        self._arms: dict[int, _Arm] = {}
-
-    def result(self, data: Dataset, options: CompareOptions, job: Job) -> CompareResult:
-        arm = self._arm(data, options.sign, options.threshold)
-        other = self._baseline_of(data)
-        test: _Test = Estimate(math.nan), math.nan, math.nan
-        if other and arm.measured and other.measured:
-            test = self._test(arm, other, arm.measured, other.measured)
-        difference, statistic, p_value = test
-        notes = zero_width(difference, "difference")
-        result: CompareResult = {
-            "estimate": arm.estimate.rescaled(self.scale),
-            "baseline_estimate": other.estimate.rescaled(self.scale)
-            if other
-            else Estimate(math.nan),
-            "difference": difference.rescaled(self.scale),
-            "statistic": statistic,
-            "p_value": p_value,
-            "paired": self.paired,
-            "measure": options.measure,
-            "alternative": options.alternative,
-            "margin": options.margin,
-            "baseline_direction": self.baseline_direction,
-            "baseline": counts(other.data, other.tally) if other else None,
-            **interval_options(options, arm.tally),
-            **provenance(data, arm.tally, options, "empirical", notes),  # type: ignore[typeddict-item]
-        }
-        if arm.threshold_used is not None:
-            result["threshold_used"] = arm.threshold_used
-        if other and other.threshold_used is not None:
-            result["baseline_threshold_used"] = other.threshold_used
-        if arm.population:
-            result["sampling"] = arm.population.sampling
-            result["prevalence"] = arm.population.prevalence
-        notes += self._cautions(arm, "", options.threshold)
-        notes += self._against(arm, other) if other else [note(UNMATCHED, "baseline_estimate")]
-        return explained(result, arm.cause or (other.cause if other else UNMATCHED))
-
-    def _cautions(self, arm: _Arm, prefix: str, threshold: float | None) -> list[Note]:
-        notes = []
-        if arm.threshold_used not in (None, threshold):
-            notes.append(moved_threshold(f"{prefix}threshold_used"))
-        if self.options.measure == "auc" and arm.measured and arm.measured.value < 0.5:
-            notes.append(note(BELOW_CHANCE, f"{prefix}estimate"))
-        return notes
-
-    def _against(self, arm: _Arm, other: _Arm) -> list[Note]:
-        notes = self._cautions(other, "baseline_", self.baseline_threshold)
-        notes += differing_labels(arm.data, other.data)
-        if not other.tally.has_variance:
-            notes.append(note(NO_SAMPLE_SIZE, "baseline_estimate"))
-        if arm.population and other.population and arm.measured and other.measured:
-            shares = arm.population.prevalence, other.population.prevalence
-            if not math.isclose(*shares, rel_tol=0.1):
-                notes.append(note(PREVALENCE_DIFFERS, "difference"))
-        return notes
-
-    def _baseline_of(self, data: Dataset) -> _Arm | None:
-        if paired := data.paired_baseline():
-            return self._arm(paired, self.baseline_sign, self.baseline_threshold)
-        baseline = self._baselines.get(id(data))
-        if baseline is None:
-            return None
-        # Many windows meet one baseline, which is measured once.
-        if id(baseline) not in self._arms:
-            arm = self._arm(baseline, self.baseline_sign, self.baseline_threshold)
-            self._arms[id(baseline)] = arm
-        return self._arms[id(baseline)]
-
-    def _arm(self, data: Dataset, sign: int, threshold: float | None) -> _Arm:
-        options = self.options
-        if options.measure in RATES:
-            threshold = None if data.form in PREDICTED_FORMS else threshold
-            tally, point, used = data.cut(threshold, sign, keep_rows=self.paired)
-            arm = _Arm(data, tally, threshold_used=used)
-            of_positives = options.measure == "sensitivity"
-            if (tally.positive if of_positives else tally.negative).total:
-                arm.measured = measure_rate(tally, point, of_positives=of_positives)
-                if threshold is not None and used != threshold:
-                    arm.moved_by = rate_slack(tally, point, threshold, of_positives=of_positives)
-            else:
-                arm.cause = ONE_CLASS
-        else:
-            tally = data.tally(sign, keep_rows=self.paired)
-            arm = _Arm(data, tally, cause=None if tally.has_both_classes else ONE_CLASS)
-            if options.measure == "average_precision":
-                population = arm.population = Population.of(data, tally, options)
-                arm.cause = population.cause(tally)
-                if not arm.cause:
-                    arm.measured = measure_average_precision(tally, population.given)
-            elif not arm.cause:
-                region = options.region
-                arm.measured = measure_partial_auc(tally, region) if region else measure_auc(tally)
-        if arm.measured:
-            arm.estimate = infer(arm.measured, options, self.job)[0]
-        return arm
-
-    def _test(self, arm: _Arm, other: _Arm, first: Measured, second: Measured) -> _Test:
-        options, value = self.options, first.value - second.value
-        method = options.ci_method
-        if method == "none" or not (arm.tally.has_variance and other.tally.has_variance):
-            return Estimate(value), None, None
-        interval: Interval
-        if method == "bootstrap":
-            interval, error = percentile(value, self._replicates(other, first, second))
-        else:
-            interval, error = difference_interval(first, second, method, paired=self.paired)
-        slacks = first.binning_slack, second.binning_slack
-        # Rates are exact at the thresholds used, so they compare as they are if those are one.
-        if options.measure in RATES and arm.threshold_used != other.threshold_used:
-            slacks = arm.moved_by, other.moved_by
-        (below, above), (other_below, other_above) = slacks
-        is_binned = bool(below + above + other_below + other_above)
-        if is_binned:
-            interval = Widened(interval, below + other_above, above + other_below, (-1, 1))
-        margin = options.margin / self.scale
-        statistic, p_value = significance(interval, options.alternative, margin)
-        # Far in the tail, a deviate can no longer be had from its interval.
-        if (method == "delong" and not is_binned) or math.isinf(statistic):
-            statistic = standardised(value + margin, error)
-        return (
-            interval.estimate(critical_value(options.confidence_level), error),
-            statistic,
-            p_value,
-        )
-
-    def _replicates(self, other: _Arm, first: Measured, second: Measured) -> Floats:
-        plan = self.job.resampling(self.options)
-        if self.paired:
-            return np.asarray(np.subtract(*bootstrap([first, second], plan)))
-        if other.replicates is None:
-            other.replicates = bootstrap([second], self.job.resampling(self.options, stream=1))[0]
-        return np.asarray(bootstrap([first], plan)[0] - other.replicates)
-
-
-def compare(submission: Submission, options: CompareOptions, job: Job) -> Reply:
-    check_comparable(submission, options)
-    reply = for_each_group(_Comparison(submission, options, job).result)(submission, options, job)
-    results = [group["result"] for group in reply.get("groups", ())]
-    adjusted = holm(np.array([result["p_value"] for result in results], float))
-    for result, p_value in zip(results, adjusted.tolist(), strict=True):
-        result["p_value_adjusted"] = p_value
-        untested = [known for known in result["notes"] if known.field == "p_value"]
-        result["notes"] += [note((n.code, n.message), "p_value_adjusted") for n in untested]
+def compare(submission: Submission, options: CompareOptions, budget: Budget) -> Reply:
+    _check_comparable(submission, options)
+    pairs, paired = list(matches(submission)), submission.baseline is None
+    overall, *results = _results(pairs, options, budget, paired=paired)
+    reply: Reply = dict(overall)
+    if submission.groups is not None:
+        adjusted = holm(np.array([result["p_value"] for result in results], float))
+        reply["groups"] = [
+            {"key": match.key, "result": _with_adjusted(result, p_value)}
+            for match, result, p_value in zip(pairs[1:], results, adjusted.tolist(), strict=True)
+        ]
     return reply
 
 
-COMPARE = Analysis(
-    CompareOptions,
-    CompareResult,
-    compare,
-    Needs(Needs().forms - {"binormal"} | {"predictions", "confusion_matrix"}, bytes_per_row=96),
-    ComparedData,
-    ComparedColumns,
+def _sides(submission: Submission) -> tuple[Dataset, Dataset]:
+    if submission.baseline is not None:
+        return submission.overall, submission.baseline.overall
+    if submission.overall.pair is None:
+        raise Unusable(
+            "There is nothing to compare with. For the same rows, give `baseline_scores` or "
+            "`baseline_predictions` (`baseline_score_column`, `baseline_prediction_column`); for "
+            "other rows, `baseline` (`split_column` and `baseline_value`)."
+        )
+    return submission.overall.pair
+
+
+def _check_comparable(submission: Submission, options: CompareOptions) -> None:
+    data, baseline = _sides(submission)
+    refuse_opposite_outcomes(data, baseline)
+    check_measurable(data, options.definition, options.threshold)
+    check_measurable(baseline, options.definition, _baseline_threshold(options))
+    because = "the predictions are already made"
+    if baseline.is_predicted:
+        options.refuse("baseline_threshold", "baseline_direction", because=because)
+    if data.is_predicted:
+        for name in ("threshold", "direction"):
+            if baseline.is_predicted or f"baseline_{name}" in options.given():
+                options.refuse(name, because=because)
+
+
+def _baseline_sign(options: CompareOptions) -> int:
+    return sign_of(options.baseline_direction or options.direction)
+
+
+def _baseline_threshold(options: CompareOptions) -> float | None:
+    return options.threshold if options.baseline_threshold is None else options.baseline_threshold
+
+
+def _results(
+    pairs: list[Match], options: CompareOptions, budget: Budget, *, paired: bool
+) -> Iterator[CompareResult]:
+    sign, threshold = _baseline_sign(options), _baseline_threshold(options)
+    baseline: Measurement | None = None
+    for match in pairs:
+        budget.checkpoint()
+        this = take_measure(match.data, options, options.sign, options.threshold, budget)
+        if match.is_absent:
+            this.cause = ABSENT
+        if match.baseline is None:
+            baseline = None
+        elif baseline is None or baseline.data is not match.baseline:
+            # A key's windows come one after another, so their baseline is measured once.
+            baseline = take_measure(match.baseline, options, sign, threshold, budget)
+        yield _result(this, baseline, options, budget, paired=paired)
+
+
+def _result(
+    this: Measurement,
+    baseline: Measurement | None,
+    options: CompareOptions,
+    budget: Budget,
+    *,
+    paired: bool,
+) -> CompareResult:
+    alternative, margin = options.alternative, options.margin
+    test = contrast(
+        this, baseline, options, budget, paired=paired, alternative=alternative, margin=margin
+    )
+    notes = zero_width(test.difference, "difference")
+    unadjusted: Adjusted = {}
+    result: CompareResult = {
+        "estimate": this.estimate,
+        "baseline_estimate": baseline.estimate if baseline else Estimate(math.nan),
+        "difference": test.difference,
+        "statistic": test.statistic,
+        "p_value": test.p_value,
+        **unadjusted,
+        "paired": paired,
+        "measure": options.measure,
+        "alternative": alternative,
+        "margin": margin,
+        "baseline_direction": options.baseline_direction or options.direction,
+        "baseline": counts(baseline.data, baseline.tally) if baseline else None,
+        **interval_options(options, this.tally),
+        **provenance(this.data, this.tally, options, "empirical", notes),
+        **_conditions(this, baseline),
+    }
+    notes += this.cautions()
+    notes += _cautions(this, baseline) if baseline else [note(UNMATCHED, "baseline_estimate")]
+    return explained(result, this.cause or (baseline.cause if baseline else UNMATCHED))
+
+
+def _conditions(this: Measurement, baseline: Measurement | None) -> Conditions:
+    conditions: Conditions = {}
+    if this.threshold_used is not None:
+        conditions["threshold_used"] = this.threshold_used
+    if baseline and baseline.threshold_used is not None:
+        conditions["baseline_threshold_used"] = baseline.threshold_used
+    if this.population:
+        conditions["sampling"] = this.population.sampling
+        conditions["prevalence"] = this.population.prevalence
+    return conditions
+
+
+def _cautions(this: Measurement, baseline: Measurement) -> list[Note]:
+    notes = baseline.cautions("baseline_") + differing_labels(this.data, baseline.data)
+    if not baseline.tally.has_variance:
+        notes.append(note(NO_SAMPLE_SIZE, "baseline_estimate"))
+    if this.population and baseline.population and this.measured and baseline.measured:
+        shares = this.population.prevalence, baseline.population.prevalence
+        if not math.isclose(*shares, rel_tol=LIKE_PREVALENCES):
+            notes.append(note(PREVALENCE_DIFFERS, "difference"))
+    return notes
+
+
+def _with_adjusted(result: CompareResult, p_value: float) -> CompareResult:
+    untested = [
+        (known.code, known.message) for known in result["notes"] if known.field == "p_value"
+    ]
+    notes = result["notes"] + [note(cause, "p_value_adjusted") for cause in untested]
+    return {**result, "p_value_adjusted": p_value, "notes": notes}
+
+
+def _cost(data: Dataset, options: CompareOptions) -> Cost:
+    """Each side is resampled for its own interval, and again for the difference."""
+    if options.ci_method != "bootstrap":
+        return Cost()
+    sides = zip(data.pair or [data], (options.sign, _baseline_sign(options)), strict=False)
+    is_cut = options.definition.reads == "predictions"
+    entries = [2 if is_cut or side.is_predicted else side.n_entries(sign) for side, sign in sides]
+    alone = (bootstrap_cost(data, [length], options.replicates) for length in entries)
+    return sum(alone, bootstrap_cost(data, entries, options.replicates))
+
+
+def _backdrop(reply: Reply, options: CompareOptions, submission: Submission) -> Reply:
+    if options.definition.reads != "ranks" or submission.groups is not None:
+        return {}
+    curves = []
+    for data, sign in zip(_sides(submission), (options.sign, _baseline_sign(options)), strict=True):
+        prevalence = Population.of(data, data.tally(sign), options).prevalence
+        curves.append(drawn_curve(data, sign, prevalence))
+    return {"curves": curves}
+
+
+ENDPOINT = Analysis(
+    name="compare",
+    summary="The difference from a baseline, paired or unpaired, and its test",
+    example=ROWS | {"baseline_scores": [0.3, 0.1, 0.6, 0.2, 0.5, 0.4, 0.8, 0.7, 0.35, 0.9]},
+    options=CompareOptions,
+    result=CompareResult,
+    analyse=compare,
+    needs=needs_of,
+    cost=_cost,
+    backdrop=_backdrop,
+    data=ComparedData,
+    columns=ComparedColumns,
 )

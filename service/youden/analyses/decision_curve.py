@@ -1,30 +1,30 @@
-"""/v1/decision-curve"""
+"""Net benefit at each threshold probability."""
 
 import numpy as np
 
-from youden.analyses.common import Analysis, Population, for_each_group, provenance
-from youden.analyses.job import Job
-from youden.analyses.notes import explained, moved_threshold
-from youden.errors import Unusable
-from youden.ingest.dataset import Dataset, Needs
-from youden.schemas.options import DecisionCurveOptions
-from youden.schemas.results import DecisionCurveResult, Note
-from youden.stats.curve import Curve
-from youden.stats.decision_curve import net_benefit
-from youden.stats.tally import Tally
+from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.notes import explained, moved_threshold
+from youden.analyses.shared.population import Population
+from youden.analyses.shared.probabilities import probabilities
+from youden.analyses.shared.provenance import provenance
+from youden.data.budget import Budget, Cost
+from youden.data.dataset import SCORED_FORMS, Dataset
+from youden.data.submission import Needs
+from youden.schemas.endpoints.decision_curve import DecisionCurveOptions, DecisionCurveResult
+from youden.stats.calibration.net_benefit import net_benefit
+from youden.stats.core.curve import Curve
 
 PERCENTS = np.arange(1, 100) / 100
 
 
-def decision_curve(data: Dataset, options: DecisionCurveOptions, job: Job) -> DecisionCurveResult:
-    tally = data.tally(1)
-    if not holds_probabilities(tally):
-        raise Unusable("Some scores lie outside 0 to 1. A decision curve needs probabilities.")
+def decision_curve(
+    data: Dataset, options: DecisionCurveOptions, budget: Budget
+) -> DecisionCurveResult:
+    tally = probabilities(data).tally(1)
     population = Population.of(data, tally, options)
     asked = np.array(options.at_thresholds) if options.at_thresholds else PERCENTS
-    job.charge_points(len(asked))
     points, used = tally.locate(asked)
-    notes: list[Note] = [moved_threshold("thresholds")] * bool((used != asked).any())
+    notes = [moved_threshold("thresholds")] if (used != asked).any() else []
     # A threshold of 1 has infinite odds, so one that moved there keeps the odds that were asked.
     used = np.where(used < 1, used, asked)
     result: DecisionCurveResult = {
@@ -37,18 +37,17 @@ def decision_curve(data: Dataset, options: DecisionCurveOptions, job: Job) -> De
     return explained(result, population.cause(tally))
 
 
-def holds_probabilities(tally: Tally) -> bool:
-    """For a tally whose direction is `higher`."""
-    if not len(tally):
-        return True
-    (highest,), (lowest,) = tally.scores(slice(1)), tally.scores(slice(-1, None))
-    # Scores of exactly 1 need a bin that reaches a little past it.
-    return bool(lowest >= 0 and highest <= 1 and (tally.peaks is None or tally.centres()[0] < 1.1))
+def decision_curve_cost(data: Dataset, options: DecisionCurveOptions) -> Cost:
+    return Cost(points=len(options.at_thresholds or PERCENTS))
 
 
-DECISION_CURVE = Analysis(
-    DecisionCurveOptions,
-    DecisionCurveResult,
-    for_each_group(decision_curve),
-    Needs(Needs().forms - {"binormal"}, probabilities=True),
+ENDPOINT = Analysis(
+    name="decision-curve",
+    summary="Net benefit at each threshold probability",
+    example=ROWS | {"at_thresholds": [0.1, 0.3, 0.5]},
+    options=DecisionCurveOptions,
+    result=DecisionCurveResult,
+    analyse=for_each_group(decision_curve),
+    needs=lambda options: Needs(SCORED_FORMS, probabilities=True),
+    cost=decision_curve_cost,
 )

@@ -1,4 +1,4 @@
-"""/v1/measures"""
+"""Sensitivity, specificity and the other measures of a confusion matrix."""
 
 import math
 from collections.abc import Sequence
@@ -6,27 +6,27 @@ from typing import cast
 
 import numpy as np
 
-from youden.analyses.common import (
-    Analysis,
-    Population,
-    for_each_group,
-    provenance,
+from youden.analyses.shared.endpoint import Analysis, for_each_group
+from youden.analyses.shared.inference import (
     refuse_intervals_of_model,
     zero_width,
 )
-from youden.analyses.job import Job
-from youden.analyses.notes import Cause, explained, moved_threshold
+from youden.analyses.shared.notes import Cause, explained, moved_threshold
+from youden.analyses.shared.population import Population
+from youden.analyses.shared.provenance import provenance
+from youden.data.budget import Budget
+from youden.data.dataset import PREDICTED_FORMS, Dataset
+from youden.data.submission import Needs
 from youden.errors import Unusable
-from youden.ingest.dataset import Dataset, Needs
 from youden.schemas.data import PredictedColumns, PredictedData
-from youden.schemas.options import MatrixMethods, MeasuresOptions
-from youden.schemas.results import MatrixIntervals, MeasuresResult, Note
-from youden.stats.binormal import Binormal
-from youden.stats.intervals import critical_value
-from youden.stats.measures import Diagnosis, Methods, measures_by_prediction
-from youden.stats.proportions import Table
+from youden.schemas.endpoints.measures import MeasuresOptions, MeasuresResult
+from youden.schemas.matrix import MatrixIntervals, MatrixMethods
+from youden.schemas.results import Note
+from youden.stats.confusion.measures import DiagnosticMeasures, Methods, measures_by_prediction
+from youden.stats.confusion.proportions import ConfusionTable
+from youden.stats.discrimination.binormal import Binormal
+from youden.stats.inference.intervals import critical_value
 
-PREDICTED_FORMS = frozenset({"predictions", "confusion_matrix"})
 _FROM_RATIOS = "lr_positive", "lr_negative", "ppv", "npv"
 NEEDS_PREDICTED_PREVALENCE: Cause = (
     "needs_prevalence",
@@ -34,8 +34,8 @@ NEEDS_PREDICTED_PREVALENCE: Cause = (
 )
 
 
-def measures(data: Dataset, options: MeasuresOptions, job: Job) -> MeasuresResult:
-    if data.form in PREDICTED_FORMS:
+def measures(data: Dataset, options: MeasuresOptions, budget: Budget) -> MeasuresResult:
+    if data.is_predicted:
         options.refuse("threshold", "direction", because="the predictions are already made")
     elif options.threshold is None:
         raise Unusable(
@@ -52,7 +52,7 @@ def measures(data: Dataset, options: MeasuresOptions, job: Job) -> MeasuresResul
         notes.append(Note("not_applicable", "confusion_matrix", "A model has no rows to count."))
     else:
         tally, point, used = data.cut(options.threshold, options.sign)
-        table = Table.at(tally, point)
+        table = ConfusionTable.at(tally, point)
         cells = table.mass
     if used != options.threshold:
         notes.append(moved_threshold("threshold_used"))
@@ -64,7 +64,7 @@ def measures(data: Dataset, options: MeasuresOptions, job: Job) -> MeasuresResul
         cause = cause or (NEEDS_PREDICTED_PREVALENCE if share is None else None)
         estimates = measures_by_prediction(table, share or math.nan, methods_of(options))
     else:
-        estimates = Diagnosis(table, population.given, methods_of(options)).all_measures()
+        estimates = DiagnosticMeasures(table, population.given, methods_of(options)).all_measures()
     if options.ratio_ci == "log":
         notes += [n for name in _FROM_RATIOS for n in zero_width(estimates[name], name)]
     result = {
@@ -92,21 +92,24 @@ def matrix_intervals(options: MatrixMethods) -> MatrixIntervals:
     }
 
 
-def table_of_model(model: Binormal, threshold: float) -> Table:
+def table_of_model(model: Binormal, threshold: float) -> ConfusionTable:
     """Each class has mass 1, and each cell comes from its own tail."""
     at = np.array([threshold])
     (fp, tp), (tn, fn) = (
         model.rates(at),
         Binormal(model.positive, model.negative, -model.sign).rates(at),
     )
-    return Table([float(cell[0]) for cell in (tp, fp, fn, tn)], None, is_plain=False)
+    return ConfusionTable([float(cell[0]) for cell in (tp, fp, fn, tn)], None, is_plain=False)
 
 
-MEASURES = Analysis(
-    MeasuresOptions,
-    MeasuresResult,
-    for_each_group(measures),
-    Needs(Needs().forms | {"predictions", "confusion_matrix"}, bytes_per_row=24),
-    PredictedData,
-    PredictedColumns,
+ENDPOINT = Analysis(
+    name="measures",
+    summary="Sensitivity, specificity and the other measures of a confusion matrix",
+    example={"confusion_matrix": {"tp": 44, "fp": 13, "fn": 7, "tn": 45}},
+    options=MeasuresOptions,
+    result=MeasuresResult,
+    analyse=for_each_group(measures),
+    needs=lambda options: Needs(Needs().forms | PREDICTED_FORMS, bytes_per_row=24),
+    data=PredictedData,
+    columns=PredictedColumns,
 )

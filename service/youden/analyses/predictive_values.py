@@ -1,25 +1,33 @@
-"""/v1/predictive-values"""
+"""PPV and NPV at a prevalence, by Bayes' rule."""
 
 import math
 
 import numpy as np
 
-from youden.analyses.common import Calculation
-from youden.analyses.job import Job
 from youden.analyses.measures import matrix_intervals, methods_of
-from youden.analyses.notes import Cause, explained
-from youden.schemas.options import PredictiveValuesRequest
-from youden.schemas.results import PredictiveValuesResult, PrevalenceCurve
+from youden.analyses.shared.endpoint import Calculation
+from youden.analyses.shared.notes import Cause, explained
+from youden.data.budget import Budget, Cost
+from youden.schemas.endpoints.predictive_values import (
+    PredictiveValuesRequest,
+    PredictiveValuesResult,
+    PrevalenceCurve,
+    Swept,
+)
+from youden.schemas.results import Reply
 from youden.stats.arrays import Floats, ratio
-from youden.stats.intervals import Estimate
-from youden.stats.measures import Diagnosis
-from youden.stats.precision_recall import precision_at
-from youden.stats.proportions import FN, FP, TN, TP, Table
+from youden.stats.confusion.measures import DiagnosticMeasures
+from youden.stats.confusion.proportions import FN, FP, TN, TP, ConfusionTable
+from youden.stats.discrimination.precision_recall import precision_at
+from youden.stats.inference.intervals import Estimate
 
 NO_SINGLE_PREVALENCE: Cause = "needs_prevalence", "Only `prevalences` was given: see `curve`."
+SWEEP_POINTS = 201
+RARE = 0.02
+"""Under this prevalence, a figure needs a logarithmic axis to show it."""
 
 
-def predictive_values(request: PredictiveValuesRequest, job: Job) -> PredictiveValuesResult:
+def predictive_values(request: PredictiveValuesRequest, budget: Budget) -> PredictiveValuesResult:
     positives, negatives = request.n_positive or 1, request.n_negative or 1
     mass = [
         request.sensitivity * positives,
@@ -27,12 +35,16 @@ def predictive_values(request: PredictiveValuesRequest, job: Job) -> PredictiveV
         (1 - request.sensitivity) * positives,
         request.specificity * negatives,
     ]
-    table = Table(mass, mass if request.n_positive else None)
+    table = ConfusionTable(mass, mass if request.n_positive else None)
     prevalence = math.nan if request.prevalence is None else request.prevalence
-    diagnosis = Diagnosis(table, prevalence, methods_of(request))
+    diagnosis = DiagnosticMeasures(table, prevalence, methods_of(request))
     if_positive = diagnosis.likelihood_ratio(of_positive=True)
     if_negative = diagnosis.likelihood_ratio(of_positive=False)
     odds = math.nan if request.prevalence is None else ratio(prevalence, 1 - prevalence)
+    swept: Swept = {}
+    if request.prevalences:
+        budget.pay([Cost(points=len(request.prevalences))])
+        swept["curve"] = _sweep(np.array(request.prevalences), if_positive, if_negative)
     result: PredictiveValuesResult = {
         "ppv": diagnosis.predictive_value(of_positive=True),
         "npv": diagnosis.predictive_value(of_positive=False),
@@ -44,12 +56,10 @@ def predictive_values(request: PredictiveValuesRequest, job: Job) -> PredictiveV
         "post_test_odds_positive": if_positive.rescaled(odds).value,
         "post_test_odds_negative": if_negative.rescaled(odds).value,
         "method": "bayes",
-        **matrix_intervals(request),  # type: ignore[typeddict-item]
+        **matrix_intervals(request),
         "notes": [],
+        **swept,
     }
-    if request.prevalences:
-        job.charge_points(len(request.prevalences))
-        result["curve"] = _sweep(np.array(request.prevalences), if_positive, if_negative)
     return explained(result, NO_SINGLE_PREVALENCE if request.prevalence is None else None)
 
 
@@ -80,4 +90,21 @@ def _sweep(prevalences: Floats, if_positive: Estimate, if_negative: Estimate) ->
     return curve
 
 
-PREDICTIVE_VALUES = Calculation(PredictiveValuesRequest, PredictiveValuesResult, predictive_values)
+def _backdrop(reply: Reply, request: PredictiveValuesRequest) -> Reply:
+    if request.prevalence is None or request.prevalences:
+        return {}
+    prevalences = np.linspace(0, 1, SWEEP_POINTS)
+    if 1e-12 < request.prevalence < RARE:
+        prevalences = np.geomspace(request.prevalence / 10, 0.999, SWEEP_POINTS)
+    return {"curve": _sweep(prevalences, reply["lr_positive"], reply["lr_negative"])}
+
+
+ENDPOINT = Calculation(
+    name="predictive-values",
+    summary="PPV and NPV at a prevalence, by Bayes' rule",
+    example={"sensitivity": 0.997, "specificity": 0.985, "prevalence": 0.001},
+    options=PredictiveValuesRequest,
+    result=PredictiveValuesResult,
+    calculate=predictive_values,
+    backdrop=_backdrop,
+)

@@ -1,19 +1,19 @@
-"""/v1/sample-size"""
+"""How many cases a study needs."""
 
 import math
 
-from youden.analyses.common import Calculation
-from youden.analyses.job import Job
+from youden.analyses.shared.endpoint import Calculation
+from youden.data.budget import Budget
 from youden.errors import Unusable
-from youden.schemas.options import SampleSizeRequest
-from youden.schemas.results import Note, SampleSizeResult
-from youden.stats.intervals import critical_value
-from youden.stats.sample_size import positives_for_auc, trials_for_half_width
+from youden.schemas.endpoints.sample_size import SampleSizeRequest, SampleSizeResult
+from youden.schemas.results import Note
+from youden.stats.discrimination.sample_size import positives_for_auc, trials_for_half_width
+from youden.stats.inference.intervals import critical_value
 
 MOST_CASES = 2**53
 
 
-def sample_size(request: SampleSizeRequest, job: Job) -> SampleSizeResult:
+def sample_size(request: SampleSizeRequest, budget: Budget) -> SampleSizeResult:
     share = request.prevalence
     sizes: list[float | None]
     if request.auc is not None:
@@ -57,4 +57,11 @@ def _rounded_up(size: float) -> int:
     return max(math.ceil(size * (1 - 1e-14)), 1)
 
 
-SAMPLE_SIZE = Calculation(SampleSizeRequest, SampleSizeResult, sample_size)
+ENDPOINT = Calculation(
+    name="sample-size",
+    summary="How many cases a study needs",
+    example={"auc": 0.8, "power": 0.9},
+    options=SampleSizeRequest,
+    result=SampleSizeResult,
+    calculate=sample_size,
+)

@@ -1,49 +1,58 @@
-"""/v1/thresholds"""
+"""The best threshold, and what to expect of it."""
 
 import math
 from bisect import bisect_left
 
 import numpy as np
 
-from youden.analyses.common import (
-    Analysis,
-    Population,
-    for_each_group,
-    provenance,
-    refuse_intervals_of_model,
-)
-from youden.analyses.job import Job
 from youden.analyses.measures import table_of_model
-from youden.analyses.notes import Cause, explained, note
-from youden.ingest.dataset import Dataset
-from youden.schemas.options import ThresholdsOptions
-from youden.schemas.results import Note, OperatingPoint, ThresholdsResult
+from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.inference import (
+    bootstrap_cost,
+    refuse_intervals_of_model,
+    resampling,
+)
+from youden.analyses.shared.notes import Cause, explained, note
+from youden.analyses.shared.population import Population
+from youden.analyses.shared.provenance import provenance
+from youden.data.budget import Budget, Cost
+from youden.data.dataset import Dataset
+from youden.schemas.endpoints.thresholds import (
+    OperatingPoint,
+    OutOfSample,
+    ThresholdsOptions,
+    ThresholdsResult,
+)
+from youden.schemas.results import Note
 from youden.stats.arrays import Floats, Indices
-from youden.stats.binormal import Binormal
-from youden.stats.curve import Curve
-from youden.stats.intervals import critical_value
-from youden.stats.measures import Diagnosis, Methods
-from youden.stats.proportions import FP, TN, Table
-from youden.stats.tally import Tally
-from youden.stats.thresholds import (
+from youden.stats.confusion.measures import DiagnosticMeasures, Methods
+from youden.stats.confusion.proportions import FP, TN, ConfusionTable
+from youden.stats.core.curve import Curve
+from youden.stats.core.tally import Tally
+from youden.stats.discrimination.binormal import Binormal
+from youden.stats.discrimination.thresholds import (
+    FEWEST_REPLICATES,
     Criterion,
     best_of_model,
     best_points,
+    expected_cells,
     expected_rates,
     ks_of_model,
     ks_statistic,
     merits,
 )
+from youden.stats.inference.intervals import critical_value
 
 MOST_TIES = 1000
-POINTS_PER_OPTIMUM = 16
+BYTES_PER_OPTIMUM = 2560
+"""Four estimates, and their JSON twice."""
 UNATTAINABLE: Cause = "unattainable", "No threshold meets the target."
 _BY_PREVALENCE = "f1", "cost", "min_ppv"
 
 
 class _Search:
-    def __init__(self, data: Dataset, options: ThresholdsOptions, job: Job) -> None:
-        self.options, self.job = options, job
+    def __init__(self, data: Dataset, options: ThresholdsOptions, budget: Budget) -> None:
+        self.options, self.budget = options, budget
         self.model = data.model(options.sign)
         self.tally = tally = None if self.model else data.tally(options.sign)
         self.population = Population.of(data, tally, options)
@@ -62,18 +71,19 @@ class _Search:
         self.is_possible = (tally is None or tally.has_both_classes) and not (
             self.population.is_unknown and options.criterion in _BY_PREVALENCE
         )
+        unsampled: OutOfSample = {"expected": None}
         self.result: ThresholdsResult = {
             "best": [],
             "ks": math.nan,
-            "expected": None,
+            **unsampled,
             "criterion": options.criterion,
             **self.population.design(),
             "confidence_level": options.confidence_level,
-            **provenance(data, tally, options, "binormal" if self.model else "empirical", []),  # type: ignore[typeddict-item]
+            **provenance(data, tally, options, "binormal" if self.model else "empirical", []),
         }
 
-    def point(self, threshold: float, table: Table) -> OperatingPoint:
-        diagnosis = Diagnosis(table, self.population.given, self.methods)
+    def point(self, threshold: float, table: ConfusionTable) -> OperatingPoint:
+        diagnosis = DiagnosticMeasures(table, self.population.given, self.methods)
         return {
             "threshold": threshold,
             "sensitivity": diagnosis.proportion(diagnosis.hit_rate),
@@ -114,7 +124,7 @@ class _Search:
             message = f"{len(points):,} thresholds tie; {MOST_TIES:,} spread over them are listed."
             result["notes"].append(Note("truncated", "best", message))
             points = points[np.linspace(0, len(points) - 1, MOST_TIES).astype(np.intp)]
-        self.job.charge_points(len(points) * POINTS_PER_OPTIMUM)
+        self.budget.reserve(len(points) * BYTES_PER_OPTIMUM)
         # The same matrices from a tally cut only at the optima, so that each costs little.
         starts = np.unique(np.append(0, points[points < len(tally)]))
         coarse = tally.merged(starts) if len(points) > 2 else None
@@ -122,13 +132,13 @@ class _Search:
             points.tolist(), tally.thresholds(points).tolist(), strict=True
         ):
             at = (coarse, int(np.searchsorted(starts, point))) if coarse else (tally, point)
-            result["best"].append(self.point(threshold, Table.at(*at)))
+            result["best"].append(self.point(threshold, ConfusionTable.at(*at)))
         result["best"].sort(key=lambda best: best["threshold"])
 
         if self.options.expected and tally.has_variance:
-            plan, chosen = self.job.resampling(self.options), int(points[len(points) // 2])
+            plan, chosen = resampling(self.options, self.budget), int(points[len(points) // 2])
             is_default = "replicates" not in self.options.given()
-            most_work = self.job.work_per_dataset if is_default else math.inf
+            most_work = self.budget.unasked_resampling if is_default else math.inf
             sensitivity, specificity, result["replicates"] = expected_rates(
                 tally, curve, chosen, self.criterion, plan, most_work
             )
@@ -148,7 +158,7 @@ class _Search:
         candidates = np.flatnonzero(merit > -np.inf)[:: 1 if name == "sensitivity" else -1]
 
         def holds(index: int) -> bool:
-            point = self.point(0.0, Table.at(tally, int(candidates[index])))
+            point = self.point(0.0, ConfusionTable.at(tally, int(candidates[index])))
             return bool((point[name].lower or 0.0) >= target - 1e-12)  # type: ignore[literal-required]
 
         failed, index = -1, 0
@@ -163,8 +173,8 @@ class _Search:
         return best if is_confirmed else candidates[index : index + 1]
 
 
-def thresholds(data: Dataset, options: ThresholdsOptions, job: Job) -> ThresholdsResult:
-    search = _Search(data, options, job)
+def thresholds(data: Dataset, options: ThresholdsOptions, budget: Budget) -> ThresholdsResult:
+    search = _Search(data, options, budget)
     if search.model:
         search.of_model(search.model)
     elif search.tally is not None and search.tally.has_both_classes:
@@ -177,4 +187,22 @@ def thresholds(data: Dataset, options: ThresholdsOptions, job: Job) -> Threshold
     return explained(result, search.cause)
 
 
-THRESHOLDS = Analysis(ThresholdsOptions, ThresholdsResult, for_each_group(thresholds))
+def thresholds_cost(data: Dataset, options: ThresholdsOptions) -> Cost:
+    """Replicates that were not asked for shrink to fit, so only the fewest are owed."""
+    if not options.expected or data.form == "binormal":
+        return Cost()
+    cells = expected_cells(data.n_entries(options.sign))
+    replicates = options.replicates if "replicates" in options.given() else FEWEST_REPLICATES
+    # Replicates are added up as they come, so none is kept in memory.
+    return Cost(resampling=bootstrap_cost(data, [cells], replicates).resampling)
+
+
+ENDPOINT = Analysis(
+    name="thresholds",
+    summary="The best threshold, and what to expect of it",
+    example=ROWS,
+    options=ThresholdsOptions,
+    result=ThresholdsResult,
+    analyse=for_each_group(thresholds),
+    cost=thresholds_cost,
+)

@@ -5,11 +5,11 @@ import numpy as np
 from youden.errors import Unusable
 from youden.ingest import cells
 from youden.ingest.columns import Column
-from youden.ingest.values import HEAVIEST, LIGHTEST, MOST_COUNTED, number_column, refuse_where
+from youden.ingest.values import HEAVIEST, LIGHTEST, number_column, refuse_where
 from youden.schemas.data import Bins, ConfusionCounts, Histogram
 from youden.schemas.fields import JsonArray
-from youden.stats.arrays import LARGEST, Floats, Numbers
-from youden.stats.tally import Side, Tally, tally_bins, tally_confusion
+from youden.stats.arrays import LARGEST, MOST_COUNTED, Floats, Numbers
+from youden.stats.core.tally import ClassCounts, Tally, tally_bins, tally_confusion
 
 
 def read_histogram(histogram: Histogram) -> Tally:
@@ -42,14 +42,14 @@ def _occupied(tally: Tally) -> Tally:
     return tally
 
 
-def _counted(mass: Floats) -> Side:
+def _counted(mass: Floats) -> ClassCounts:
     """Whole numbers count rows. Fractions are sums of weights, which hide the sample's size."""
     if (mass == np.rint(mass)).all() and mass.sum() <= MOST_COUNTED * 256:
-        return Side.of_counts(mass.astype(np.int64))
-    return Side(mass, None, None)
+        return ClassCounts.of_counts(mass.astype(np.int64))
+    return ClassCounts(mass, None, None)
 
 
-def _side(bins: Bins, name: str, length: int) -> Side:
+def _side(bins: Bins, name: str, length: int) -> ClassCounts:
     def read(array: JsonArray, field: str, outside: tuple[float, float], most: float) -> Numbers:
         column = number_column(array, f"{name}.{field}", "bin")
         values = cells.numbers(column)
@@ -84,4 +84,4 @@ def _side(bins: Bins, name: str, length: int) -> Side:
             f"{place}. Send the sum of the squared weights, with `underflow_variance` and "
             "`overflow_variance` for those bins; negative weights are not supported."
         )
-    return Side(mass, squared, None)
+    return ClassCounts(mass, squared, None)

@@ -9,8 +9,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from youden.data.budget import Budget
 from youden.errors import UnknownFormat, Unparseable, quoted
-from youden.ingest.allowance import Allowance
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -25,7 +25,7 @@ _OPENERS: dict[str, Callable[[Any], io.BufferedIOBase]] = {
 }
 
 
-def inflate(body: pa.Buffer, content_encoding: str, allowance: Allowance) -> pa.Buffer:
+def inflate(body: pa.Buffer, content_encoding: str, budget: Budget) -> pa.Buffer:
     encoding = content_encoding.strip().lower()
     if encoding in ("", "identity"):
         return body
@@ -37,7 +37,7 @@ def inflate(body: pa.Buffer, content_encoding: str, allowance: Allowance) -> pa.
     try:
         with _OPENERS[encoding](pa.BufferReader(body)) as stream:
             pieces = iter(lambda: stream.read(PIECE), b"")
-            return gather(pieces, allowance, "The body is too large once inflated, in bytes")
+            return gather(pieces, budget, "The body is too large once inflated, in bytes")
     except (EOFError, OSError, zlib.error, zstd.ZstdError):
         raise Unparseable(
             f"The body is cut short, damaged or not {encoding} data as Content-Encoding says. "
@@ -45,15 +45,15 @@ def inflate(body: pa.Buffer, content_encoding: str, allowance: Allowance) -> pa.
         ) from None
 
 
-def gather(pieces: Iterable[bytes], allowance: Allowance, what: str) -> pa.Buffer:
+def gather(pieces: Iterable[bytes], budget: Budget, what: str) -> pa.Buffer:
     """Join pieces of unknown total size, reserving memory as it grows."""
     joined, reserved = bytearray(), PIECE
     for piece in pieces:
         size = len(joined) + len(piece)
-        allowance.check_bytes(size, what)
+        budget.check_bytes(size, what)
         if size > reserved:
             step = size - reserved + size // 4
-            allowance.reserve(step)
+            budget.reserve(step)
             reserved += step
         joined += piece
     return pa.py_buffer(joined)

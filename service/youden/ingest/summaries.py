@@ -5,16 +5,19 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from youden.errors import Unusable, quoted
-from youden.ingest.allowance import Allowance
+from youden.data.budget import Budget
+from youden.data.dataset import Dataset
+from youden.data.groups import Grouping, Groups
+from youden.data.submission import Submission
+from youden.data.summary_format import read_summary
+from youden.errors import Unusable, listed, quoted
 from youden.ingest.columns import Column
-from youden.ingest.dataset import Dataset, Submission
-from youden.ingest.keys import read_dimensions, split
+from youden.ingest.keys import read_dimensions
 from youden.ingest.labels import meaning
-from youden.ingest.summary_format import read_summary
-from youden.ingest.values import MOST_COUNTED
-from youden.schemas.data import Reading, StoredSummary
-from youden.stats.summary import Summary, merge, summarise
+from youden.schemas.data import Reading
+from youden.schemas.stored import StoredSummary
+from youden.stats.arrays import MOST_COUNTED
+from youden.stats.summary.summary import Summary, merge, summarise
 
 MEMORY_PER_CHARACTER = 48
 MEMORY_PER_MERGE = 2_000_000
@@ -58,40 +61,38 @@ def merged(parts: Iterable[Dataset]) -> Dataset:
     return Dataset("summaries", summary, label, dropped, unlabelled, bool(case_control))
 
 
-def read_summaries(
-    stored: Sequence[StoredSummary], reading: Reading, allowance: Allowance
-) -> Submission:
+def read_summaries(stored: Sequence[StoredSummary], reading: Reading, budget: Budget) -> Submission:
     if not stored:
         raise Unusable("`summaries` is empty. Send at least one.")
 
     def read(indices: Iterable[int]) -> Iterator[Dataset]:
         for index in indices:
-            allowance.reserve(0)
+            budget.checkpoint()
             yield read_summary(stored[index].summary, f"`summaries[{index}]`")
 
     def column(field: str, values: list[str | None]) -> Column:
         title = f"`summaries[].{field}`"
         return Column(title, pa.chunked_array([values], pa.string()), lambda i: f"index {i}")
 
+    known = {name for item in stored for name in item.key} if reading.group_by else set()
+    for name in sorted(set(reading.group_by) - known):
+        found = listed(sorted(known)) or "none"
+        raise Unusable(f"`group_by` names {quoted(name)}, but the summaries' keys are: {found}.")
+    if reading.window and all(item.timestamp is None for item in stored):
+        raise Unusable("`window` needs a `timestamp` for the summaries.")
     keys = {
         name: column(f"key.{name[:40]}", [item.key.get(name) for item in stored])
         for name in reading.group_by
     }
     timestamps = reading.window and column("timestamp", [item.timestamp for item in stored])
-    dimensions = read_dimensions(keys, timestamps, reading, allowance)
-    for dimension in dimensions:
-        if dimension.codes.min() < 0:
-            raise Unusable(
-                f"{dimension.column.title} is missing at index {dimension.codes.argmin()}. "
-                "Every summary needs the keys and the timestamp that it is grouped by."
-            )
+    dimensions = read_dimensions(keys, timestamps, reading, budget)
     unpacked = MEMORY_PER_CHARACTER * sum(len(item.summary) for item in stored)
-    allowance.reserve(min(unpacked, 64 * MEMORY_PER_MERGE))
+    budget.reserve(min(unpacked, 64 * MEMORY_PER_MERGE))
     if not dimensions:
         return Submission(merged(read(range(len(stored)))))
 
-    partition, group_keys = split(dimensions, slice(None), allowance)
-    allowance.reserve(min(unpacked, len(group_keys) * MEMORY_PER_MERGE))
-    order, ends = partition.order().tolist(), [0, *partition.sizes.cumsum().tolist()]
-    groups = [(key, merged(read(order[ends[i] : ends[i + 1]]))) for key, i in group_keys]
+    grouping = Grouping(dimensions)
+    budget.reserve(min(unpacked, len(grouping) * MEMORY_PER_MERGE))
+    order = grouping.partition.order().tolist()
+    groups = Groups(grouping, lambda chosen: merged(read(order[chosen])), budget)
     return Submission(merged(data for _, data in groups), groups)

@@ -1,47 +1,34 @@
 """Figures and the HTML report, drawn from a reply."""
 
-from collections.abc import Mapping
+from importlib import import_module
+from importlib.util import find_spec
 
-from youden.analyses.common import Reply
-from youden.analyses.job import Job
-from youden.ingest.dataset import Submission
-from youden.plots.chart import IMAGE_FORMATS, SVG
-from youden.plots.figures import FIGURES, Subject
-from youden.schemas.fields import Request
+from youden.plots.chart import IMAGE_FORMATS
+from youden.plots.subject import Subject
 
 HTML = "text/html"
-DRAWING_BYTES = 48 << 20
-
-MEDIA_TYPES: Mapping[str, tuple[str, ...]] = {
-    **dict.fromkeys(FIGURES, tuple(IMAGE_FORMATS)),
-    "report": (*IMAGE_FORMATS, HTML),
-}
-"""For each endpoint, what it can answer with besides JSON."""
-
-_STYLED = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'"
-_REPORT_POLICY = f"{_STYLED}; img-src data:"
-CONTENT_SECURITY_POLICY: Mapping[str, str] = {
-    SVG: f"{_STYLED}; frame-ancestors 'none'",
-    HTML: f"{_REPORT_POLICY}; frame-ancestors 'none'",
-}
-"""For the media types that need more than the default policy allows."""
+STYLES_ONLY = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'"
+"""The content security policy that an SVG needs."""
+REPORT_POLICY = f"{STYLES_ONLY}; img-src data:"
 
 
-def render(
-    endpoint: str,
-    media_type: str,
-    reply: Reply,
-    options: Request,
-    submission: Submission | None,
-    job: Job,
-) -> bytes:
-    job.allowance.reserve(DRAWING_BYTES)
-    subject = Subject(reply, options, submission, job)
-    # Imported on first use, so that matplotlib and jinja2 cost a JSON-only server nothing.
+def _module(endpoint: str) -> str:
+    return f"youden.plots.figures.{endpoint.replace('-', '_')}"
+
+
+def media_types(endpoint: str) -> tuple[str, ...]:
+    """An endpoint has a figure if `figures/` has a module of its name."""
+    if find_spec(_module(endpoint)) is None:
+        return ()
+    return (*IMAGE_FORMATS, HTML) if endpoint == "report" else tuple(IMAGE_FORMATS)
+
+
+def render(endpoint: str, media_type: str, subject: Subject) -> bytes:
+    # Imported on first use, so that matplotlib and jinja2 cost nothing until a figure is wanted.
     if media_type == HTML:
         from youden.plots.document import document
 
-        return document(subject, _REPORT_POLICY)
+        return document(subject, REPORT_POLICY)
     from youden.plots.drawing import draw
 
-    return draw(FIGURES[endpoint](subject), media_type)
+    return draw(import_module(_module(endpoint)).figure(subject), media_type)

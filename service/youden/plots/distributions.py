@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from youden.analyses.common import Reply
 from youden.plots.chart import BLUE, INK, MOST_NAMED, VERMILION, Chart, Series, guide
 from youden.plots.wording import count, group_name, percent, why_null
+from youden.schemas.results import Reply
 from youden.stats.arrays import Floats
 
 NOTABLE_SHARE = 0.005

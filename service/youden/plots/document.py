@@ -7,18 +7,23 @@ from collections.abc import Iterator
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from youden import __version__
-from youden.analyses.common import Reply
-from youden.plots import curves, wording
+from youden.plots import wording
 from youden.plots.chart import SVG, Figure
 from youden.plots.drawing import draw
 from youden.plots.estimates import by_group
-from youden.plots.figures import Subject, part_of, report_figure
+from youden.plots.figures import report
+from youden.plots.figures.calibration import calibration_chart
+from youden.plots.figures.decision_curve import decision_chart
+from youden.plots.figures.precision_recall import precision_recall_chart
+from youden.plots.figures.report import part_of
+from youden.plots.subject import Subject
+from youden.schemas.results import Reply
 
 MOST_LISTED_GROUPS = 200
 _CHARTS = {
-    "precision_recall": curves.precision_recall_chart,
-    "calibration": curves.calibration_chart,
-    "decision_curve": curves.decision_chart,
+    "precision_recall": precision_recall_chart,
+    "calibration": calibration_chart,
+    "decision_curve": decision_chart,
 }
 _PARTS = "auc", "binormal_roc", "thresholds", "measures", *_CHARTS
 _TEMPLATES = Environment(
@@ -32,7 +37,7 @@ _TEMPLATES = Environment(
 
 def document(subject: Subject, policy: str) -> bytes:
     reply = subject.reply
-    figures: dict[str, Figure] = {"roc": report_figure(subject)}
+    figures: dict[str, Figure] = {"roc": report.figure(subject)}
     figures |= {
         name: [[chart(part_of(reply, name))]] for name, chart in _CHARTS.items() if reply[name]
     }
@@ -43,7 +48,6 @@ def document(subject: Subject, policy: str) -> bytes:
         reply,
         say=wording,
         options=subject.options,
-        form=subject.data.form,
         images={name: _image(figure) for name, figure in figures.items()},
         groups=groups[:MOST_LISTED_GROUPS],
         n_groups=len(groups),

@@ -6,8 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from youden.analyses.common import Reply
-from youden.ingest.keys import WINDOW
+from youden.data.groups import WINDOW
 from youden.plots.chart import (
     GREY,
     INK,
@@ -19,8 +18,9 @@ from youden.plots.chart import (
     in_turn,
 )
 from youden.plots.wording import OVERALL, group_name, titled, why_null, with_interval
+from youden.schemas.results import Reply
 from youden.stats.arrays import Floats
-from youden.stats.intervals import Estimate
+from youden.stats.inference.intervals import Estimate
 
 MOST_ROWS = 40
 MOST_TIME_TICKS = 5
@@ -72,20 +72,22 @@ def _over_time(
     reply: Reply, field: str, label: str, null: float | None, window: str
 ) -> Chart | None:
     """None when there are too many lines to tell apart."""
-    lines: dict[tuple[str, ...], dict[float, Estimate]] = defaultdict(dict)
+    lines: dict[str, dict[float, Estimate]] = defaultdict(dict)
     starts: dict[float, datetime] = {}
     for group in reply["groups"]:
         key = dict(group["key"])
-        start = datetime.fromisoformat(key.pop(WINDOW))
+        if (written_start := key.pop(WINDOW)) is None:
+            continue
+        start = datetime.fromisoformat(written_start)
         starts[start.timestamp()] = start
-        lines[tuple(key.values())][start.timestamp()] = group["result"][field]
-    if len(lines) > MOST_NAMED:
+        lines[group_name(key)][start.timestamp()] = group["result"][field]
+    if not 0 < len(lines) <= MOST_NAMED:
         return None
     times = np.array(sorted(starts))
     margin = 0.03 * (times[-1] - times[0]) or 1.0
     limits = times[0] - margin, times[-1] + margin
     has_intervals, series = len(lines) <= MOST_WITH_INTERVALS, []
-    for index, (names, line) in enumerate(lines.items()):
+    for index, (name, line) in enumerate(lines.items()):
         # Side by side, so that one line's intervals do not hide another's.
         shift = has_intervals * (index - (len(lines) - 1) / 2) * margin / 4
         values, lower, upper = _columns(list(line.values()))
@@ -94,7 +96,7 @@ def _over_time(
                 np.array(list(line)) + shift,
                 values,
                 "joined_points" if len(starts) <= MOST_ROWS else "line",
-                ", ".join(names),
+                name,
                 interval=(lower, upper) if has_intervals else None,
             )
         )

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import TypeGuard
 
-from youden.analyses.common import Reply
-from youden.ingest.dataset import Key
-from youden.stats.intervals import Estimate
+from youden.data.groups import Key
+from youden.schemas.results import Reply
+from youden.stats.inference.intervals import Estimate
 
 UNDEFINED = "undefined"
 OVERALL = "All rows"
@@ -67,7 +67,7 @@ def titled(title: str, result: Reply, estimate: Estimate | None = None) -> str:
 
 
 def group_name(key: Key) -> str:
-    return ", ".join(key.values()) or "(blank)"
+    return ", ".join(value or "(blank)" for value in key.values())
 
 
 def why_null(result: Reply, field: str) -> str:

@@ -15,9 +15,9 @@ from youden.schemas.fields import (
     TimeArray,
     ValueArray,
 )
+from youden.schemas.grouping import MOST_KEYS, Grouped
+from youden.schemas.stored import StoredSummary
 
-Window: TypeAlias = Literal["hour", "day", "week", "month"]
-MOST_KEYS = 16
 Mass: TypeAlias = Annotated[float, Field(ge=0)]
 
 
@@ -58,28 +58,13 @@ class ConfusionCounts(Request):
     tn: Count
 
 
-class StoredSummary(Request):
-    summary: str
-    """As /v1/summaries returned it."""
-    key: dict[Name, Text] = {}
-    """For `group_by`."""
-    timestamp: Name | None = None
-    """RFC 3339, for `window`."""
-
-
-class Reading(Request):
+class Reading(Grouped):
     """How rows are read, in any format."""
 
     positive_label: Text | None = None
     """Needed unless labels are 0/1, -1/1, true/false, yes/no or positive/negative."""
     missing: Literal["error", "drop"] = "error"
     """What to do with a row that has a missing value. Dropped rows are counted."""
-    group_by: Annotated[list[Name], Field(max_length=MOST_KEYS), IsList] = []
-    """The columns, or the summaries' keys, that split the data into groups."""
-    window: Window | None = None
-    """Also split the data by its timestamps. Weeks start on Monday."""
-    timezone: Name = "UTC"
-    """The IANA zone of windows, and of timestamps that have no offset."""
 
 
 class Data(Reading):
@@ -114,14 +99,6 @@ class PredictedData(Data):
     confusion_matrix: ConfusionCounts | None = None
 
 
-class ComparedData(PredictedData):
-    baseline_scores: NumberArray | None = None
-    """A second score of the same rows, for a paired comparison."""
-    baseline_predictions: ValueArray | None = None
-    baseline: PredictedData | None = None
-    """Other data, for an unpaired comparison. It is read as this data is, unless it says."""
-
-
 class Columns(Reading):
     """Which columns of a table to read."""
 
@@ -142,13 +119,3 @@ class Columns(Reading):
 class PredictedColumns(Columns):
     prediction_column: Name | None = None
     """Predicted classes, in place of scores and a threshold."""
-
-
-class ComparedColumns(PredictedColumns):
-    baseline_score_column: Name | None = None
-    """A second score of the same rows, for a paired comparison."""
-    baseline_prediction_column: Name | None = None
-    split_column: Name | None = None
-    """For an unpaired comparison: the column that tells the baseline's rows from the rest."""
-    baseline_value: Text | None = None
-    """The baseline's value in `split_column`."""

@@ -14,7 +14,11 @@ Numbers: TypeAlias = NDArray[Any]
 """Any real type. Counts stay narrow integers, which numpy accumulates four times faster."""
 
 LARGEST = sys.float_info.max
+"""Stands for an infinite score, and for the open end of a bin."""
+MOST_COUNTED = 2**53
+"""Past this a double no longer counts exactly."""
 BLOCK = 1 << 16
+"""Half a megabyte of doubles, which a core's own cache holds."""
 
 
 def blocks(stop: int, first: int = 0) -> list[slice]:

@@ -1,7 +1,7 @@
 """Cells as dense codes that stand for their distinct values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from youden.errors import Unusable, listed
-from youden.ingest.cells.text import is_text, plain, present, tidy, wrong_type
+from youden.ingest.cells.text import is_text, plain, wrong_type
 from youden.ingest.columns import Column, Values
 
 Codes: TypeAlias = NDArray[np.signedinteger[Any]]
@@ -55,12 +55,16 @@ def categories(
 
 
 def codes(column: Column) -> Codes:
-    """Codes for identifiers, which need no names. Text such as `NA` is missing too."""
-    row_codes, distinct = _encode(column)
-    if isinstance(distinct, np.ndarray) or not is_text(distinct):
-        return row_codes
-    is_name = present(tidy(distinct))
-    return row_codes if is_name.all() else np.where(is_name[row_codes], row_codes, -1)
+    """Codes for identifiers, which need no names. As in a key, `NA` is one like any other."""
+    return _encode(column)[0]
+
+
+def joint_codes(columns: Sequence[Column]) -> list[Codes]:
+    """Codes for the identifiers of several columns, the same wherever the name is."""
+    found = [categories(column, "key") for column in columns]
+    names = pa.chunked_array([part.names for part in found], pa.large_string())
+    joint = np.split(_encode_by_hash(names)[0], np.cumsum([len(p.names) for p in found[:-1]]))
+    return [_recode(part.codes, own) for part, own in zip(found, joint, strict=True)]
 
 
 def through_dictionary(

@@ -1,11 +1,12 @@
 """Tables in every accepted format, read into the columns that a request names."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
+from youden.data.budget import Budget
 from youden.errors import UnknownFormat, Unparseable, Unusable, listed, quoted
-from youden.ingest.allowance import Allowance
 from youden.ingest.columns import Column, Kind
 from youden.ingest.formats import media_types
 from youden.ingest.formats.arrow import read_arrow
@@ -16,8 +17,11 @@ from youden.ingest.formats.ndjson import read_ndjson
 from youden.ingest.formats.parquet import read_parquet
 from youden.ingest.formats.upload import Upload
 from youden.ingest.formats.xlsx import read_xlsx
+from youden.ingest.inflate import inflate
+from youden.ingest.sources import File, Part
+from youden.schemas.results import Note
 
-__all__ = ["READERS", "XLSX", "MissingColumn", "read_table"]
+__all__ = ["READERS", "XLSX", "MissingColumn", "Table", "read_parts", "read_table"]
 
 READERS: Mapping[str, Callable[[Upload], dict[str, Column]]] = {
     media_types.CSV: read_csv,
@@ -30,11 +34,31 @@ READERS: Mapping[str, Callable[[Upload], dict[str, Column]]] = {
 }
 
 
+@dataclass(slots=True)
+class Table:
+    columns: dict[str, Column]
+    notes: list[Note] = field(default_factory=list)
+    sheet: str | None = None
+
+
+def read_parts(
+    parts: list[Part], wanted: Mapping[str, Kind], budget: Budget, *, sheet: str | None = None
+) -> Table:
+    """The wanted columns of a table. Takes the parts out of the list, so that each is freed."""
+    part = parts.pop()
+    assert isinstance(part, File)
+    assert part.media_type is not None
+    body = inflate(part.body, part.content_encoding, budget)
+    return Table(
+        read_table(body, part.media_type, wanted, budget, sheet=sheet, charset=part.charset)
+    )
+
+
 def read_table(
     body: pa.Buffer,
     media_type: str,
     wanted: Mapping[str, Kind],
-    allowance: Allowance,
+    budget: Budget,
     *,
     sheet: str | None = None,
     charset: str | None = None,
@@ -49,4 +73,4 @@ def read_table(
     if not body.size:
         raise Unparseable("The body is empty. Send the file with curl --data-binary @FILE.")
     media_types.refuse_another_format(body, media_type)
-    return READERS[media_type](Upload(body, wanted, allowance, sheet, charset))
+    return READERS[media_type](Upload(body, wanted, budget, sheet, charset))

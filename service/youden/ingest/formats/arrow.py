@@ -43,9 +43,7 @@ def _check_inflated_size(upload: Upload, is_file: bool, columns: int) -> int:
     for message in messages(upload.body, is_file):
         inflated += inflated_size(message) or 0
         count += 1
-        upload.allowance.check_bytes(
-            inflated + (count - 1) // 64 * 64 * _BYTES_PER_CHUNK, _TOO_LARGE
-        )
+        upload.budget.check_bytes(inflated + (count - 1) // 64 * 64 * _BYTES_PER_CHUNK, _TOO_LARGE)
     upload.reserve(inflated + count * columns * _BYTES_PER_CHUNK)
     return inflated
 
@@ -58,7 +56,7 @@ def _checked_batches(upload: Upload, reader: Any, is_file: bool) -> Iterator[pa.
     for batch in batches:
         batch.validate()
         rows += batch.num_rows
-        upload.allowance.check_rows(rows)
+        upload.budget.check_rows(rows)
         size = 0
         for field, values in enumerate(batch.columns):
             if isinstance(values, pa.ExtensionArray):
@@ -69,15 +67,15 @@ def _checked_batches(upload: Upload, reader: Any, is_file: bool) -> Iterator[pa.
                 if earlier is not None and same_memory(values, earlier):
                     continue
                 dictionaries[field] = values
-                upload.allowance.check_rows(len(values))
+                upload.budget.check_rows(len(values))
                 size += 0 if earlier is None else values.get_total_buffer_size() + len(values)
             if not values.type.num_fields:  # nested columns are refused by type, unread
                 values.validate(full=True)
                 size += _viewed_bytes(values)
         repeated += size
-        upload.allowance.check_bytes(repeated, _TOO_LARGE)
+        upload.budget.check_bytes(repeated, _TOO_LARGE)
         if repeated > 2**20 and size:
-            upload.allowance.reserve(size)
+            upload.budget.reserve(size)
         yield batch
 
 

@@ -14,8 +14,8 @@ from pyarrow import csv
 from youden.errors import Unparseable, quoted
 from youden.ingest.cells.numeric import may_be_rounded
 from youden.ingest.columns import Column, Kind, data_row
+from youden.ingest.formats.charsets import as_one_cell, pieces, utf8
 from youden.ingest.formats.delimited_layout import Layout, find_layout, records
-from youden.ingest.formats.encoding import as_one_cell, pieces, utf8
 from youden.ingest.formats.headers import title
 from youden.ingest.formats.lines import LONGEST_LINE, count_lines, line_too_long
 from youden.ingest.formats.upload import Upload
@@ -46,7 +46,7 @@ def _read(upload: Upload, delimiter: str) -> dict[str, Column]:
     locate = partial(_locate, text, layout)
     lines = count_lines(rows)
     has_quotes = any(b'"' in piece for piece in pieces(rows))
-    upload.allowance.check_rows(lines)
+    upload.budget.check_rows(lines)
     has_text = not {"key", "time"}.isdisjoint(upload.wanted.values())
     upload.reserve(12 * lines * len(upload.wanted) + (rows.size if has_text else 0))
     if has_quotes:

@@ -28,7 +28,7 @@ def folded(name: str) -> str:
 
 
 def check_width(upload: Upload, width: int) -> None:
-    limit = upload.allowance.settings.max_columns
+    limit = upload.budget.limits.max_columns
     if width > limit:
         raise TooLarge.past("Too many columns", limit, "max_columns", "Send only those in use.")
 
@@ -61,7 +61,7 @@ def find_header_row(upload: Upload, rows: Iterable[Sequence[str]]) -> int:
     sought = {folded(name) for name in upload.wanted}
     best, best_rank = 0, (0, 0)
     for index, row in zip(range(MOST_ROWS_ABOVE_HEADER + 1), rows, strict=False):
-        cells = {folded(cell) for cell in row[: upload.allowance.settings.max_columns + 1]}
+        cells = {folded(cell) for cell in row[: upload.budget.limits.max_columns + 1]}
         if sought <= cells:
             return index
         rank = (len(sought & cells), sum(cell[:1].isalpha() for cell in cells))

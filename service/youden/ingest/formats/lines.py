@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from youden.errors import Unparseable
-from youden.ingest.formats.encoding import pieces
+from youden.ingest.formats.charsets import pieces
 
 LONGEST_LINE = 2**24
 

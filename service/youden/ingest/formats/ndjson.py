@@ -12,7 +12,7 @@ from pyarrow import json as arrow_json
 from youden.errors import Unparseable, Unusable, quoted
 from youden.ingest.cells.numeric import may_be_rounded
 from youden.ingest.columns import Column, Kind, Values, data_row
-from youden.ingest.formats.encoding import pieces, utf8
+from youden.ingest.formats.charsets import pieces, utf8
 from youden.ingest.formats.headers import check_width, find_columns, folded, title
 from youden.ingest.formats.lines import LONGEST_LINE, count_lines, line_too_long
 from youden.ingest.formats.upload import Upload
@@ -40,7 +40,7 @@ _DECODER = json.JSONDecoder(
 def read_ndjson(upload: Upload) -> dict[str, Column]:
     text = utf8(upload)
     lines = count_lines(text)
-    upload.allowance.check_rows(lines)
+    upload.budget.check_rows(lines)
     upload.reserve(2 * text.size + 16 * lines * len(upload.wanted))
     columns = _read_uniform(upload, text, lines) or _read_line_by_line(upload, text)
     return {name: Column(title(name), values) for name, values in columns.items()}

@@ -48,7 +48,7 @@ def read_parquet(upload: Upload) -> dict[str, Column]:
         file: Any = parquet.ParquetFile(pa.BufferReader(upload.body))
         schema = file.schema_arrow
         positions = find_columns(upload, schema.names)
-        upload.allowance.check_rows(file.metadata.num_rows)
+        upload.budget.check_rows(file.metadata.num_rows)
         roots = [path[0] for path in file.reader.column_paths]
         groups, leaves, surveys = row_groups(data), {}, {}
         for name, position in positions.items():
@@ -70,7 +70,7 @@ def _survey(upload: Upload, pages: Iterable[Page], width: int | None) -> _Survey
     for page in pages:
         survey.rows += 0 if page.is_dictionary else page.values
         inflated += max(page.size, page.values if page.is_dictionary else 0, _LEAST_PAGE_BYTES)
-        upload.allowance.check_bytes(inflated, _TOO_LARGE)
+        upload.budget.check_bytes(inflated, _TOO_LARGE)
         survey.largest_page = max(survey.largest_page, page.size)
         survey.has_dictionary |= page.is_dictionary and not width
         if page.delta:
@@ -88,7 +88,7 @@ def _width(stored: Any, kind: pa.DataType) -> int | None:
 
 def _decode(upload: Upload, metadata: Any, surveys: dict[int, _Survey]) -> dict[int, Values]:
     size = sum(survey.size for survey in surveys.values())
-    upload.allowance.check_bytes(size, _TOO_LARGE)
+    upload.budget.check_bytes(size, _TOO_LARGE)
     upload.reserve(size + size // 2)
     dictionaries: list[Any] = [leaf for leaf in surveys if surveys[leaf].stays_dictionary]
     file: Any = parquet.ParquetFile(
@@ -104,12 +104,12 @@ def _decode(upload: Upload, metadata: Any, surveys: dict[int, _Survey]) -> dict[
     decoded = dict(zip(bounded, table.columns, strict=True))
     for leaf in sorted(surveys.keys() - decoded.keys()):
         # No value outgrows its page, so no batch of this many rows outgrows the limit.
-        rows = upload.allowance.settings.max_body_bytes // surveys[leaf].largest_page
+        rows = upload.budget.limits.max_body_bytes // surveys[leaf].largest_page
         size, chunks = size - surveys[leaf].size, []
         for batch in file.reader.iter_batches(rows, range(metadata.num_row_groups), [leaf], False):
             size += batch.nbytes
-            upload.allowance.check_bytes(size, _TOO_LARGE)
-            upload.allowance.reserve(batch.nbytes)
+            upload.budget.check_bytes(size, _TOO_LARGE)
+            upload.budget.reserve(batch.nbytes)
             chunks.append(batch.column(0))
         decoded[leaf] = pa.chunked_array(chunks or [[]])
     for leaf, values in decoded.items():

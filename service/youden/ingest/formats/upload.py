@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from youden.ingest.allowance import Allowance
+from youden.data.budget import Budget
 from youden.ingest.columns import Kind
 
 _UNANNOUNCED_BYTES = 2**20
@@ -15,11 +15,11 @@ _UNANNOUNCED_BYTES = 2**20
 class Upload:
     body: pa.Buffer
     wanted: Mapping[str, Kind]
-    allowance: Allowance
+    budget: Budget
     sheet: str | None = None
     charset: str | None = None
 
     def reserve(self, size: int) -> None:
         """Announce memory before using it, unless it is too little to matter."""
         if size > _UNANNOUNCED_BYTES:
-            self.allowance.reserve(size)
+            self.budget.reserve(size)

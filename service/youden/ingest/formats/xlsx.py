@@ -66,7 +66,7 @@ def _read_sheet(upload: Upload, sheet: Any) -> dict[str, Column]:
     row_numbers = array("q")
     for number, row in chain(head[header + 1 :], rows):
         row_numbers.append(number)
-        upload.allowance.check_rows(len(row_numbers))
+        upload.budget.check_rows(len(row_numbers))
         for position, column in cells.items():
             column.append(row[position])
     place = f"of sheet {quoted(sheet.name)}"

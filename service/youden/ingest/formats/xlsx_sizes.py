@@ -76,7 +76,7 @@ def measured_copy(upload: Upload) -> io.BytesIO:
     ):
         raise ValueError("it is compressed in a way that Excel does not use")
     inflated = sum(item.file_size for item in members)
-    upload.allowance.check_bytes(inflated, TOO_LARGE)
+    upload.budget.check_bytes(inflated, TOO_LARGE)
     upload.reserve(upload.body.size + 3 * inflated)
     with source, zipfile.ZipFile(copy, "w") as target:
         for item in members:
@@ -90,7 +90,7 @@ def measured_copy(upload: Upload) -> io.BytesIO:
                     parser.Parse(piece)
                     writer.write(piece)
     loaded = _loaded_size(parts)
-    upload.allowance.check_bytes(loaded, f"{TOO_LARGE}, counting empty cells up to the last one")
+    upload.budget.check_bytes(loaded, f"{TOO_LARGE}, counting empty cells up to the last one")
     upload.reserve(2 * loaded)
     copy.seek(0)
     return copy

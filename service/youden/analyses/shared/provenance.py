@@ -1,0 +1,30 @@
+"""How a result was made, and from how many rows."""
+
+from youden.analyses.shared.notes import NO_SAMPLE_SIZE, note
+from youden.data.dataset import Dataset
+from youden.schemas.options import Directed
+from youden.schemas.results import Counts, Note, Result
+from youden.stats.core.tally import Tally
+
+
+def counts(data: Dataset, tally: Tally | None) -> Counts:
+    result: Counts = {
+        "positive_label": data.positive_label,
+        "n_positive": None if tally is None else tally.positive.rows,
+        "n_negative": None if tally is None else tally.negative.rows,
+        "n_dropped": data.n_dropped,
+        "n_missing_label": data.n_missing_label,
+    }
+    if tally is not None and (tally.positive.weighted or tally.negative.weighted):
+        result["weight_positive"] = tally.positive.total
+        result["weight_negative"] = tally.negative.total
+    return result
+
+
+def provenance(
+    data: Dataset, tally: Tally | None, options: Directed, method: str, notes: list[Note]
+) -> Result:
+    """The fields that every result has. `tally` is None for a model."""
+    if tally is not None and not tally.has_variance:
+        notes.append(note(NO_SAMPLE_SIZE, "confidence_level"))
+    return {"method": method, "direction": options.direction, **counts(data, tally), "notes": notes}

@@ -1,0 +1,1 @@
+"""A JSON body's arrays and fields."""

@@ -1,0 +1,1 @@
+"""Timestamps, and the windows that they fall in."""

@@ -1,0 +1,172 @@
+"""Times, as tables hold them and as people export them, as instants in UTC."""
+
+from typing import Any, TypeAlias
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from youden.ingest.cells.categorical import through_dictionary
+from youden.ingest.cells.text import (
+    is_text,
+    matches,
+    plain,
+    present,
+    refuse_first,
+    tidy,
+    wrong_type,
+)
+from youden.ingest.columns import Column, Values
+from youden.ingest.time.offsets import DAY, utc_offsets
+from youden.ingest.time.written import Fields, split_times
+
+Times: TypeAlias = NDArray[np.datetime64]
+_Integers: TypeAlias = NDArray[np.int64]
+_Mask: TypeAlias = NDArray[np.bool_]
+
+_NAT = np.datetime64("NaT", "s")
+_FIRST, _PAST_LAST = np.datetime64("0001-01-01", "s"), np.datetime64("9999-01-01", "s")
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_REMEDY = "Write times as in RFC 3339, like 2024-01-31T14:05:00Z."
+
+
+def instants(column: Column, timezone: ZoneInfo) -> Times:
+    """Whole seconds in UTC, NaT for missing. A time without an offset is local to `timezone`."""
+    values = plain(column)
+    kind = values.type
+    if values.null_count == len(values):
+        return np.full(len(values), _NAT)
+    if pa.types.is_dictionary(kind):
+        return through_dictionary(column, lambda part: instants(part, timezone), _NAT)
+    if is_text(values):
+        times, local = _parse(column, values)
+    elif pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        times, local = _floor(values)
+    else:
+        raise wrong_type(column, f"A bare number has no unit or epoch to make it a time. {_REMEDY}")
+    refuse_first(
+        column,
+        (times < _FIRST) | (times >= _PAST_LAST),
+        "is outside the years 1 to 9998. Leave the cell empty if the time is unknown.",
+    )
+    local &= ~np.isnat(times)
+    if timezone.key != "UTC" and local.any():
+        times[local] -= _local_offsets(column, times[local].view(np.int64), local, timezone)
+    return times
+
+
+def _floor(values: Values) -> tuple[Times, _Mask]:
+    """A time type's whole seconds, and where they are local."""
+    if pa.types.is_date(values.type):
+        values = values.cast(pa.timestamp("s"), safe=False)
+    ticks = np.asarray(pc.fill_null(values.cast(pa.int64()), pa.scalar(0)))
+    times = (ticks // _PER_SECOND[values.type.unit]).view("datetime64[s]")
+    if values.null_count:
+        times[~present(values)] = _NAT
+    return times, np.full(len(times), values.type.tz is None)
+
+
+def _local_offsets(column: Column, clock: _Integers, local: _Mask, timezone: ZoneInfo) -> _Integers:
+    offsets = utc_offsets(clock, timezone, fold=0)
+    if (clock % DAY).any():  # plain dates start with their day, even if its midnight is skipped
+        unsettled = local.copy()
+        unsettled[local] = offsets != utc_offsets(clock, timezone, fold=1)
+        refuse_first(
+            column,
+            unsettled,
+            f"happens twice or not at all in {timezone.key}, because the clocks change. "
+            "Add the offset from UTC, or set timezone to the one that the times are in.",
+        )
+    return offsets
+
+
+def _parse(column: Column, text: Values) -> tuple[Times, _Mask]:
+    parsed = _parse_iso(text)
+    if parsed is None:
+        text = tidy(text)
+        parsed = _parse_iso(pc.ascii_upper(text))
+    return parsed or _parse_written(column, text)
+
+
+def _parse_iso(text: Any) -> tuple[Times, _Mask] | None:
+    for zone in ("UTC", None):
+        try:
+            text[:100].cast(pa.timestamp("us", zone))  # a failing cast still reads every row
+            return _floor(text.cast(pa.timestamp("us", zone)))
+        except pa.ArrowInvalid:
+            continue
+    return None
+
+
+def _parse_written(column: Column, text: Any) -> tuple[Times, _Mask]:
+    written = split_times(text)
+    filled = present(text)
+    unread = filled & (written["mark"] == 0)
+    if unread.any() and matches(text.slice(int(unread.argmax()), 1), r"^-?[\d.,]+(e\+?\d+)?$")[0]:
+        refuse_first(column, unread, f"is a bare number, with no unit or epoch. {_REMEDY}")
+    refuse_first(column, unread, f"is not a time in a known form. {_REMEDY}")
+
+    year, month, day = _year_month_day(column, written, filled)
+    months = ((year.astype(np.int64) - 1970) * 12 + month - 1).view("datetime64[M]")
+    dates = months.astype("datetime64[D]") + (day - 1)
+    hour, minute, second = written["hour"], written["minute"], written["seconds"]
+    twelve_hour = written["half"] != 0
+    real = (month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months)
+    real &= (hour <= np.where(twelve_hour, 12, 23)) & (minute < 60) & (second <= 60)
+    real &= (written["zone_hours"] < 24) & (written["zone_minutes"] < 60)
+    refuse_first(column, filled & ~real, f"is not a real date and time. {_REMEDY}")
+
+    hour = np.where(twelve_hour, hour % 12 + 12 * (written["half"] == ord("p")), hour)
+    offset = written["zone_hours"] * 60 + written["zone_minutes"]
+    minutes = hour * 60 + minute - np.where(written["sign"] == ord("-"), -offset, offset)
+    seconds = minutes.astype(np.int64) * 60 + np.minimum(second, 59)  # 60 is a leap second
+    return np.where(filled, dates.astype("datetime64[s]") + seconds, _NAT), written["zone"] == 0
+
+
+def _year_month_day(
+    column: Column, written: dict[str, Fields], filled: _Mask
+) -> tuple[Fields, Fields, Fields]:
+    one, two, three = written["first"], written["second"], written["third"]
+    year_first = (written["first_length"] == 4) & (one >= 0)
+    short_year = written["third_length"] == 2
+    refuse_first(
+        column,
+        filled & ~year_first & ~short_year & (written["third_length"] != 4),
+        f"has no year of two or four digits. {_REMEDY}",
+    )
+    in_digits = filled & ~year_first & (one >= 0) & (two >= 0)
+    dotted = written["mark"] == ord(".")  # no convention puts the month first with dots
+    refuse_first(
+        column,
+        in_digits & short_year & ~dotted & (written["mark"] != ord("/")),
+        f"is ambiguous: its year may come first or last. {_REMEDY}",
+    )
+    month_first = (one < 0) | (in_digits & _month_comes_first(column, one, two, in_digits, dotted))
+    century = np.where(three < 69, 2000, 1900).astype(np.int16)  # as POSIX has it
+    return (
+        np.where(year_first, one, three + century * short_year),
+        np.abs(np.where(month_first, one, two)),
+        np.where(year_first, three, np.where(month_first, two, one)),
+    )
+
+
+def _month_comes_first(
+    column: Column, one: Fields, two: Fields, in_digits: _Mask, dotted: _Mask
+) -> bool:
+    """Settle 01/02/2024 by the column's other dates."""
+    day_first, month_first = in_digits & (one > 12), in_digits & (two > 12) & (one <= 12)
+    if day_first.any() and month_first.any():
+        refuse_first(
+            column,
+            day_first if day_first.argmax() > month_first.argmax() else month_first,
+            f"has day and month in another order than earlier rows. {_REMEDY}",
+        )
+    if not day_first.any() and not month_first.any():
+        refuse_first(
+            column,
+            in_digits & ~dotted & (one != two),
+            f"is ambiguous: no row tells whether it is day/month or month/day. {_REMEDY}",
+        )
+    return bool(month_first.any())

@@ -1,0 +1,1 @@
+"""One module for each endpoint that has a figure, whose `figure` chooses the charts."""

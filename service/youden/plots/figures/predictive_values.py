@@ -1,0 +1,52 @@
+"""PPV and NPV against the prevalence."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from youden.plots.chart import BLUE, UNIT, VERMILION, Chart, Figure, Mark, Series, guide, point
+from youden.plots.curves import FEW_POINTS
+from youden.plots.subject import Subject
+from youden.plots.wording import (
+    level,
+    percent,
+    with_interval,
+)
+from youden.schemas.results import Reply
+
+
+def figure(subject: Subject) -> Figure:
+    reply, options = subject.reply, subject.options
+    curve = reply.get("curve") or subject.backdrop["curve"]
+    title = (
+        f"Sensitivity {percent(options.sensitivity)}, specificity {percent(options.specificity)}"
+    )
+    if options.n_positive:
+        title = f"Predictive values ({level(reply)} CI)\n{title}"
+    return [[predictive_chart(reply, curve, options.prevalence, title)]]
+
+
+def predictive_chart(reply: Reply, curve: Reply, prevalence: float | None, title: str) -> Chart:
+    prevalences = curve["prevalence"]
+    mark: Mark = "joined_points" if len(prevalences) <= FEW_POINTS else "line"
+    series, marked = [], []
+    for field, colour in (("ppv", BLUE), ("npv", VERMILION)):
+        one = Series(prevalences, curve[field], mark, field.upper(), "", colour, field == "npv")
+        if f"{field}_lower" in curve:
+            one.interval = curve[f"{field}_lower"], curve[f"{field}_upper"]
+        if prevalence is not None:
+            one.detail = with_interval(reply[field], percent)
+            marked.append(replace(point(prevalence, reply[field].value), colour=colour))
+        series.append(one)
+    if prevalence is not None:
+        marked.append(guide((prevalence,) * 2, (0, 1), "Prevalence", percent(prevalence)))
+    is_log = bool(prevalences.min() >= 1e-15 and np.median(prevalences) < 0.1)
+    return Chart(
+        title,
+        "Prevalence",
+        "Predictive value",
+        series + marked,
+        x_limits=None if is_log else UNIT,
+        is_log_x=is_log,
+        has_room_for_key=False,
+    )

@@ -1,0 +1,1 @@
+"""Each endpoint's own options and result."""

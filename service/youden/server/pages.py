@@ -1,0 +1,28 @@
+"""What a browser loads: the page, the API's documentation, and their files. None needs a CDN."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.responses import FileResponse
+from starlette.staticfiles import StaticFiles
+
+from youden.server.middleware.observation import CONTENT_SECURITY_POLICY
+
+_SELF = (
+    f"{CONTENT_SECURITY_POLICY.decode()}; script-src 'self'; connect-src 'self'; "
+    "img-src 'self' data: blob:; style-src 'self'"
+)
+PAGES = {
+    "/": ("index.html", _SELF),
+    "/docs": ("docs.html", f"{_SELF} 'unsafe-inline'"),  # Swagger UI styles its elements inline
+}
+
+
+def add_pages(app: FastAPI) -> None:
+    folder = Path(str(files("youden") / "web"))
+    for path, (name, policy) in PAGES.items():
+        page = FileResponse(folder / name, headers={"content-security-policy": policy})
+        app.add_route(path, page, ["GET"])  # type: ignore[arg-type]
+    app.mount("/web", StaticFiles(directory=folder))
+    app.mount("/swagger", StaticFiles(packages=[("fastapi_swagger", "resources")]))

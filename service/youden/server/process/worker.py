@@ -1,0 +1,34 @@
+"""The app as `youden serve` runs it, in a process that it may tune."""
+
+import ctypes
+import gc
+import logging
+import platform
+import sys
+
+from fastapi import FastAPI
+
+from youden.limits import MIB
+from youden.server.app import create_app
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
+MALLOC_OPTIONS = {M_TRIM_THRESHOLD: 128 * MIB, M_MMAP_THRESHOLD: 32 * MIB, M_ARENA_MAX: 1}
+
+
+def create_worker() -> FastAPI:
+    _keep_freed_memory()
+    app = create_app()
+    logging.captureWarnings(True)
+    # The event loop gets the interpreter back from a busy thread after 1 ms, not 5.
+    sys.setswitchinterval(0.001)
+    # Grouped replies are many small objects, and the libraries' own need no more scanning.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    return app
+
+
+def _keep_freed_memory() -> None:
+    """Let glibc reuse a request's arrays: fresh pages cost more than the arithmetic."""
+    if platform.libc_ver()[0] == "glibc":
+        for parameter, value in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(parameter, value)

@@ -1,0 +1,126 @@
+"""An analysis endpoint as an ASGI app: headers, admission, the body, a worker thread, the reply."""
+
+import asyncio
+import time
+from concurrent.futures import Executor
+from typing import Any
+
+import pyarrow as pa
+from starlette.datastructures import Headers
+from starlette.types import Receive, Scope, Send
+
+from youden import plots
+from youden.analyses.shared.endpoint import Endpoint
+from youden.data.budget import Budget
+from youden.engine.output import JSON
+from youden.plots.chart import SVG
+from youden.server.admission.gate import Gate, Ticket
+from youden.server.call import Call
+from youden.server.transfer import receive_body, send_reply
+
+_UNFRAMED = "frame-ancestors 'none'"
+CONTENT_SECURITY_POLICY = {
+    SVG: f"{plots.STYLES_ONLY}; {_UNFRAMED}",
+    plots.HTML: f"{plots.REPORT_POLICY}; {_UNFRAMED}",
+}
+"""For the media types that need more than the default policy allows."""
+QUICK_BODY = 16_384
+QUICK_WORK = 100_000
+"""In bytes reserved, which all work that can take long announces first."""
+QUICK_SECONDS = 0.002
+WATCH_AFTER_SECONDS = 0.05
+"""Work that ends sooner is not worth watching for a client that hangs up."""
+
+
+class _NotQuick(Exception):
+    pass
+
+
+class AnalysisRoute:
+    def __init__(self, endpoint: Endpoint[Any], gate: Gate, threads: Executor) -> None:
+        self.endpoint, self.gate, self.threads = endpoint, gate, threads
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        call = Call.of(self.endpoint, headers, scope["query_string"])
+        ticket = Ticket(self.gate)
+        budget = Budget(self.gate.settings, ticket.reserve, ticket.checkpoint)
+        declared = headers.get("content-length")
+        try:
+            bodies = [
+                await receive_body(
+                    receive, int(declared) if declared else None, ticket, self.gate.settings
+                )
+            ]
+            pieces = self._at_once(call, bodies) or await self._in_thread(
+                call, bodies, ticket, budget, receive
+            )
+            ticket.release_body()
+            charset = "; charset=utf-8" * call.reply_type.startswith("text/")
+            reply_headers = [
+                (b"content-type", (call.reply_type + charset).encode()),
+                (b"content-length", b"%d" % sum(map(len, pieces))),
+                (b"vary", b"Accept"),
+            ]
+            if policy := CONTENT_SECURITY_POLICY.get(call.reply_type):
+                reply_headers.append((b"content-security-policy", policy.encode()))
+            start = {"type": "http.response.start", "status": 200, "headers": reply_headers}
+            await send_reply(send, start, pieces, self.gate.settings)
+        finally:
+            ticket.release()
+
+    def _at_once(self, call: Call, bodies: list[pa.Buffer]) -> list[bytes] | None:
+        """Answer on the event loop, if that is quicker than waking a thread. None if it is not."""
+        is_plain = (
+            call.body_format.media_type == JSON
+            and call.reply_type == JSON
+            and not call.content_encoding
+        )
+        if not is_plain or bodies[0].size > QUICK_BODY:
+            return None
+        reserved, deadline = 0, time.perf_counter() + QUICK_SECONDS
+
+        def reserve(size: int) -> None:
+            nonlocal reserved
+            if (reserved := reserved + size) > QUICK_WORK:
+                raise _NotQuick
+
+        def checkpoint() -> None:
+            if time.perf_counter() > deadline:
+                raise _NotQuick
+
+        try:
+            return call.answer(bodies.copy(), Budget(self.gate.settings, reserve, checkpoint))
+        except _NotQuick:
+            return None
+
+    async def _in_thread(
+        self,
+        call: Call,
+        bodies: list[pa.Buffer],
+        ticket: Ticket,
+        budget: Budget,
+        receive: Receive,
+    ) -> list[bytes]:
+        def work() -> list[bytes]:
+            pieces: list[bytes] = []
+            try:
+                return (pieces := call.answer(bodies, budget))
+            finally:
+                ticket.finish_work(sum(map(len, pieces)))
+
+        async def watch() -> None:
+            if (await receive())["type"] == "http.disconnect":
+                ticket.abandon()
+
+        loop = asyncio.get_running_loop()
+        watchers: list[asyncio.Task[None]] = []
+        timer = loop.call_later(
+            WATCH_AFTER_SECONDS, lambda: watchers.append(loop.create_task(watch()))
+        )
+        try:
+            return await loop.run_in_executor(self.threads, work)
+        finally:
+            timer.cancel()
+            for watcher in watchers:
+                watcher.cancel()

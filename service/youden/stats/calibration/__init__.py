@@ -1,0 +1,1 @@
+"""How well probabilities match outcomes, and whether acting on them helps."""

@@ -1,0 +1,1 @@
+"""Rows, and the tally and curve that every statistic reads."""

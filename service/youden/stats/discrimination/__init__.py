@@ -1,0 +1,1 @@
+"""How well scores put the classes in order."""

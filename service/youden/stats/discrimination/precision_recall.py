@@ -1,0 +1,107 @@
+"""Precision, and average precision as the step sum (Boyd, Eng and Page 2013, ECML PKDD)."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from youden.stats.arrays import Floats, Numbers, dot, ratio
+from youden.stats.core.tally import Tally
+from youden.stats.inference.intervals import Interval, Wilson, effective_size
+from youden.stats.inference.measured import AREA_STEP, Measured
+from youden.stats.inference.variance import Influence, centred, spread
+
+UNSEEN_NEGATIVES = 2.5
+"""The 95% lower limit allows for so many negatives that outscore the whole sample."""
+
+
+def precision_at(fpr: Floats, tpr: Floats, prevalence: float | Floats) -> Floats:
+    """Bayes' rule; NaN where nothing is predicted positive."""
+    hits = tpr * prevalence
+    with np.errstate(invalid="ignore"):
+        return hits / (hits + fpr * (1 - prevalence))
+
+
+def measure_average_precision(tally: Tally, prevalence: float | None) -> Measured:
+    """At the data's own prevalence when none is given. Needs both classes."""
+    positive, negative = tally.positive, tally.negative
+    negative_scale = 1.0
+    if prevalence is not None:
+        negative_scale = positive.total / negative.total * (1 - prevalence) / prevalence
+    # Only entries with positives add a term, and they are often few.
+    steps = np.flatnonzero(positive.mass != 0)
+    gain = positive.mass[steps] / positive.total
+    hits = gain.cumsum()
+    alarms = negative.mass.cumsum()[steps] * (negative_scale / positive.total)
+    predicted = hits + alarms
+    precision = hits / predicted
+    value = min(float(gain @ precision / hits[-1]), 1.0) if alarms[-1] else 1.0
+
+    # A row moves the precision of every step from its own entry on.
+    lengths = np.diff(steps, prepend=-1, append=len(tally) - 1)
+    pull = gain / predicted / positive.total
+    by_positive = np.zeros(len(tally))
+    by_positive[steps] = (precision - value) / positive.total + _from_here_on(
+        pull * (1 - precision)
+    )
+    by_negative = np.append(_from_here_on(pull * precision) * -negative_scale, 0).repeat(lengths)
+    if prevalence is None:
+        influence = Influence(by_positive, by_negative, pooled=True)
+    else:
+        influence = centred(tally, by_positive, by_negative)
+    variation = spread(tally, influence)
+
+    bounds = None if tally.peaks is None else (value, value)
+    if bounds and (unresolved := tally.unresolved()[steps]).any():
+        own_alarms = negative.mass[steps] * (negative_scale / positive.total)
+        bounds = _binning_bounds(gain, hits, alarms, own_alarms, unresolved)
+    one_negative = negative.total / variation.sizes[1] * negative_scale / positive.total
+    outscored = dot(gain, hits / (predicted + UNSEEN_NEGATIVES * one_negative))
+    events = positive.size * value * (1 - value) / variation.design_effect
+    size = effective_size(value, variation.variance, variation.sizes[0], events)
+    interval = _Guarded(value, Wilson(value, size, variation.df), ratio(value, outscored) - 1)
+    statistic = partial(average_precision_of, prevalence=prevalence)
+    one_row = AREA_STEP / positive.size
+    return Measured(tally, value, influence, variation, interval, statistic, one_row, bounds)
+
+
+def average_precision_of(positive: Floats, negative: Floats, prevalence: float | None) -> Floats:
+    hits, alarms = positive.cumsum(-1), negative.cumsum(-1)
+    if prevalence is not None:
+        alarms *= hits[..., -1:] / alarms[..., -1:] * (1 - prevalence) / prevalence
+    precision = hits / np.maximum(hits + alarms, 1e-300)
+    return np.asarray((positive * precision).sum(-1) / hits[..., -1])
+
+
+def _from_here_on(values: Floats) -> Floats:
+    return values[::-1].cumsum()[::-1]
+
+
+@dataclass(slots=True)
+class _Guarded(Interval):
+    """Wilson's interval, reaching lower because a sample's top scores flatter precision."""
+
+    value: float
+    sampling: Wilson
+    dilution: float
+    """The value divided by what the unseen negatives would leave of it, less 1."""
+
+    def limits(self, z: float) -> tuple[float, float]:
+        lower, upper = self.sampling.limits(z)
+        if not lower > 0:
+            return lower, upper
+        # The two losses add in quadrature on the log scale, which keeps the limit above 0.
+        guard = math.log1p(self.dilution * (z / 1.96) ** 2)
+        return self.value * math.exp(-math.hypot(math.log(self.value / lower), guard)), upper
+
+
+def _binning_bounds(
+    gain: Floats, hits: Floats, alarms: Floats, own_alarms: Floats, unresolved: Numbers
+) -> tuple[float, float]:
+    """At best a bin's positives all come first; at worst they follow its negatives one by one."""
+    tied = gain * hits / (hits + alarms)
+    best = gain * hits / (hits + np.maximum(alarms - own_alarms, 0))
+    worst = gain - alarms * np.log1p(gain / np.maximum(hits - gain + alarms, 1e-300))
+    lowest, highest = (float(np.where(unresolved, term, tied).sum()) for term in (worst, best))
+    return max(lowest, 0.0), min(highest, 1.0)

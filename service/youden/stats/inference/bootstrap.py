@@ -1,0 +1,162 @@
+"""One resampler for every design: it redraws counts on a coarsened tally, and never sorts again."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from youden.stats.arrays import Floats, Indices, Numbers
+from youden.stats.core.curve import Curve
+from youden.stats.core.tally import Tally
+from youden.stats.inference.measured import Measured
+
+MOST_CELLS = 400
+"""Finer cells no longer change the replicates' spread."""
+MOST_CLUSTERS = 2048
+"""More are dealt into this many random groups (Wolter 2007, chapter 2), which are resampled."""
+BATCH_VALUES = 1 << 16
+"""A batch this large stays in the cache."""
+MOST_BATCH_VALUES = 1 << 20
+"""No array of a batch is larger, unless one replicate alone is."""
+FEW_PER_UNIT = 12
+"""Up to so many rows a unit, drawing rows beats drawing a binomial for each unit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Resampling:
+    replicates: int
+    seed: tuple[int, ...]
+    checkpoint: Callable[[], None] = lambda: None
+    """Called between batches; raises to stop the work."""
+
+
+def work_per_replicate(cells: Sequence[int], rows: float, *, clustered: bool) -> int:
+    """About what a `Resampler` will count, from each tally's number of cells alone."""
+    rows = min(rows, 2 * MOST_CLUSTERS * math.prod(cells))
+    units = min(rows, MOST_CLUSTERS if clustered else 2 * math.prod(cells))
+    return int(units + len(cells) * (rows if clustered else units) // 8 + sum(cells))
+
+
+class Resampler:
+    """Units (cells of like rows, or clusters) are drawn within strata and added up by cell.
+
+    `edges` gives, for each tally of the same rows, the points of its curve that bound its cells.
+    """
+
+    def __init__(self, tallies: Sequence[Tally], edges: Sequence[Indices], *, pooled: bool) -> None:
+        self._widths = [len(points) - 1 for points in edges]
+        rows = tallies[0].rows
+        if rows is None:
+            units = _cells_as_units(tallies[0], edges[0])
+        else:
+            units = _rows_as_units(tallies, edges)
+        self._counts, strata, self._to_cells = units
+        strata = strata * (not pooled)
+        self._strata = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
+        self.work_per_replicate = len(self._counts) + self._to_cells.nnz // 8 + sum(self._widths)
+
+    def observed(self) -> list[Floats]:
+        return self.masses(self._counts[:, np.newaxis])
+
+    def masses(self, drawn: Numbers) -> list[Floats]:
+        """Positive then negative masses for each tally: replicates by cells."""
+        cells = (self._to_cells @ drawn).T
+        return np.split(cells, np.cumsum(np.repeat(self._widths, 2))[:-1], axis=1)
+
+    def left_out(self, drawn: Numbers) -> Floats:
+        """How many of each unit's rows are expected to have missed the draw."""
+        counts = self._counts[:, np.newaxis]
+        log_missed = np.log(np.maximum(1 - 1 / counts, 1e-30))
+        return np.asarray(counts * np.exp(np.maximum(drawn * log_missed, -100)))
+
+    def draws(self, plan: Resampling) -> Iterator[Numbers]:
+        """Batches of how often each unit was drawn: units by replicates."""
+        generator = np.random.default_rng(plan.seed)
+        units = len(self._counts)
+        widest = max(min(int(self._counts.sum()), FEW_PER_UNIT * units), 2 * sum(self._widths))
+        batch = min(max(BATCH_VALUES // units, 16), max(MOST_BATCH_VALUES // widest, 1))
+        for done in range(0, plan.replicates, batch):
+            plan.checkpoint()
+            drawn = np.empty((units, min(batch, plan.replicates - done)))
+            for stratum in self._strata:
+                drawn[stratum] = _multinomial(generator, self._counts[stratum], drawn.shape[1])
+            yield drawn
+
+
+def bootstrap(measured: Sequence[Measured], plan: Resampling) -> Floats:
+    """Replicates of statistics of the same rows: one row of the result for each statistic."""
+    tallies = [item.tally for item in measured]
+    edges = [Curve.of(tally).thinned(MOST_CELLS + 1) for tally in tallies]
+    resampler = Resampler(tallies, edges, pooled=measured[0].influence.pooled)
+
+    def evaluate(masses: list[Floats]) -> Floats:
+        return np.array([m.statistic(*masses[2 * i : 2 * i + 2]) for i, m in enumerate(measured)])
+
+    with np.errstate(invalid="ignore", divide="ignore"):  # a replicate may lose a class
+        batches = [evaluate(resampler.masses(drawn)) for drawn in resampler.draws(plan)]
+    # Coarsening moves the statistic a little and its spread far less, so move it back.
+    offsets = np.array([[item.value] for item in measured]) - evaluate(resampler.observed())
+    replicates: Floats = np.concatenate(batches, axis=1) + offsets
+    return replicates.clip(*measured[0].bounds)
+
+
+def _multinomial(generator: np.random.Generator, counts: Numbers, replicates: int) -> Numbers:
+    rows = int(counts.sum())
+    if rows > FEW_PER_UNIT * len(counts):
+        return generator.multinomial(rows, counts / rows, replicates).T
+    slot_of_row = np.arange(len(counts)).repeat(counts) * replicates
+    slots = slot_of_row[generator.integers(rows, size=(rows, replicates))] + np.arange(replicates)
+    return np.bincount(slots.ravel(), minlength=len(counts) * replicates).reshape(-1, replicates)
+
+
+def _like_rows(mass: Numbers, squared: Numbers) -> tuple[Numbers, Floats]:
+    """A number of equal rows, and their weight, that match a cell's mass and variance."""
+    counts = np.clip(np.rint(mass / np.maximum(squared, 1e-300) * mass), 1, 1e16)
+    return counts.astype(np.int64), mass / counts
+
+
+def _cells_as_units(tally: Tally, edges: Indices) -> tuple[Numbers, Numbers, csr_array]:
+    sides = [side.merged(edges[:-1]) for side in (tally.positive, tally.negative)]
+    mass = np.concatenate([side.mass for side in sides])
+    squared = np.concatenate([side.squared for side in sides if side.squared is not None])
+    is_occupied = mass > 0
+    counts, weights = _like_rows(mass[is_occupied], squared[is_occupied])
+    starts = np.append(0, is_occupied.cumsum())
+    to_cells = csr_array((weights, np.arange(len(counts)), starts), (len(mass), len(counts)))
+    return counts, np.flatnonzero(is_occupied) >= len(edges) - 1, to_cells
+
+
+def _rows_as_units(
+    tallies: Sequence[Tally], edges: Sequence[Indices]
+) -> tuple[Numbers, Numbers, csr_array]:
+    rows = tallies[0].rows
+    assert rows is not None
+    is_negative, mass = ~rows.sample.positive, rows.sample.mass()
+    cells, offset = [], 0
+    for tally, points in zip(tallies, edges, strict=True):
+        assert tally.rows is not None
+        width = len(points) - 1
+        cell_of_entry = np.arange(width).repeat(np.diff(points))
+        cells.append(cell_of_entry[tally.rows.entry] + width * is_negative + offset)
+        offset += 2 * width
+
+    if rows.cluster is None:
+        unit = _dense(cells[0] * offset + cells[-1])
+        counts = _like_rows(*(np.bincount(unit, x) for x in (mass, rows.sample.squared_mass())))[0]
+    else:
+        unit = _dense(rows.cluster)
+        if (clusters := int(unit.max()) + 1) > MOST_CLUSTERS:
+            unit = np.random.default_rng(0).permutation(clusters)[unit] % MOST_CLUSTERS
+        counts = np.ones(min(clusters, MOST_CLUSTERS), np.int64)
+    # Units of positives, of negatives and of both are strata, so that both classes stay.
+    strata = (np.bincount(unit, is_negative) > 0) + 2 * (np.bincount(unit, ~is_negative) > 0)
+    shares = np.tile(mass / counts[unit], len(cells))
+    places = np.concatenate(cells), np.tile(unit, len(cells))
+    return counts, strata, csr_array((shares, places), (offset, len(counts)))
+
+
+def _dense(codes: Indices) -> Indices:
+    """The same codes with the unused ones closed up."""
+    return np.asarray((np.bincount(codes) > 0).cumsum()[codes] - 1)

@@ -1,0 +1,78 @@
+"""A statistic, with all that any interval or comparison needs of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+from youden.stats.arrays import Floats
+from youden.stats.core.tally import Tally
+from youden.stats.inference.intervals import Interval, Logit, Rescaled, Wald, Widened
+from youden.stats.inference.variance import Influence, Spread
+
+AREA_STEP = 0.3
+"""A row flips a rate by its whole share, but seldom passes more than this much of a class."""
+
+Analytic: TypeAlias = Literal["auto", "delong", "logit"]
+Statistic: TypeAlias = Callable[[Floats, Floats], Floats]
+"""From each class's masses, entries along the last axis, to one value for each replicate."""
+
+
+@dataclass(slots=True)
+class Measured:
+    tally: Tally
+    value: float
+    influence: Influence
+    spread: Spread
+    default: Interval
+    """The interval for sampling error that `auto` gives."""
+    statistic: Statistic
+    one_row: float
+    """About how far one row that changes its place can move the value."""
+    binning_bounds: tuple[float, float] | None = None
+    """The least and the most that the unbinned scores could give."""
+    bounds: tuple[float, float] = 0.0, 1.0
+    """The values that the statistic can take."""
+
+    def rescaled(self, factor: float) -> "Measured":
+        """This statistic times a positive factor. It takes over the influences."""
+
+        def both(pair: tuple[float, float]) -> tuple[float, float]:
+            return factor * pair[0], factor * pair[1]
+
+        self.influence.positive *= factor
+        self.influence.negative *= factor
+        statistic = self.statistic
+        return replace(
+            self,
+            value=factor * self.value,
+            spread=replace(self.spread, variance=factor * factor * self.spread.variance),
+            default=Rescaled(self.default, factor),
+            statistic=lambda positive, negative: factor * statistic(positive, negative),
+            one_row=factor * self.one_row,
+            binning_bounds=self.binning_bounds and both(self.binning_bounds),
+            bounds=both(self.bounds),
+        )
+
+    @property
+    def difference_bounds(self) -> tuple[float, float]:
+        span = self.bounds[1] - self.bounds[0]
+        return -span, span
+
+    def sampling_interval(self, method: Analytic) -> Interval:
+        if method == "auto":
+            return self.default
+        if method == "logit":
+            most = self.bounds[1]
+            return Rescaled(Logit(self.value / most, self.spread.standard_error / most), most)
+        return Wald(self.value, self.spread.standard_error, bounds=self.bounds)
+
+    @property
+    def binning_slack(self) -> tuple[float, float]:
+        """How far below and above the value that of the unbinned scores can lie."""
+        lowest, highest = self.binning_bounds or (self.value, self.value)
+        return max(self.value - lowest, 0.0), max(highest - self.value, 0.0)
+
+    def with_binning(self, interval: Interval) -> Interval:
+        if self.binning_bounds is None:
+            return interval
+        return Widened(interval, *self.binning_slack, self.bounds)

@@ -1,0 +1,1 @@
+"""The passes over large arrays that decide how fast youden is."""

@@ -1,0 +1,1 @@
+"""Bounded, mergeable stand-ins for rows."""
