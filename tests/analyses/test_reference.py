@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import codes, reference
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
-from youden.stats.confusion.proportions import ConfusionTable
+from youden.stats.confusion.table import ConfusionTable
 from youden.stats.inference.intervals import critical_value
 
 DATASETS = ["asah", "hanley1982", "oasis", "wdbc", "wdbc_small"]

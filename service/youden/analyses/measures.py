@@ -23,7 +23,7 @@ from youden.schemas.endpoints.measures import MeasuresOptions, MeasuresResult
 from youden.schemas.matrix import MatrixIntervals, MatrixMethods
 from youden.schemas.results import Note
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods, measures_by_prediction
-from youden.stats.confusion.proportions import ConfusionTable
+from youden.stats.confusion.table import ConfusionTable
 from youden.stats.discrimination.binormal import Binormal
 from youden.stats.inference.intervals import critical_value
 

@@ -17,7 +17,7 @@ from youden.schemas.endpoints.predictive_values import (
 from youden.schemas.results import Reply
 from youden.stats.arrays import Floats, ratio
 from youden.stats.confusion.measures import DiagnosticMeasures
-from youden.stats.confusion.proportions import FN, FP, TN, TP, ConfusionTable
+from youden.stats.confusion.table import FN, FP, TN, TP, ConfusionTable
 from youden.stats.discrimination.precision_recall import precision_at
 from youden.stats.inference.intervals import Estimate
 

@@ -26,7 +26,7 @@ from youden.schemas.endpoints.thresholds import (
 from youden.schemas.results import Note
 from youden.stats.arrays import Floats, Indices
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
-from youden.stats.confusion.proportions import FP, TN, ConfusionTable
+from youden.stats.confusion.table import FP, TN, ConfusionTable
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.binormal import Binormal

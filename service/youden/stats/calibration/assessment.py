@@ -8,7 +8,7 @@ import numpy as np
 from youden.stats.arrays import Floats, dot, ratio
 from youden.stats.calibration.logistic import fit_line
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
-from youden.stats.confusion.proportions import ConfusionTable
+from youden.stats.confusion.table import ConfusionTable
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Estimate, Wald, Wilson, effective_size, to_student
 from youden.stats.inference.variance import Influence, Spread, centred, spread

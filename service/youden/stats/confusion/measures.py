@@ -11,17 +11,9 @@ from itertools import product, starmap
 from typing import TypeAlias
 
 from youden.stats.arrays import ratio
-from youden.stats.confusion.proportions import (
-    FN,
-    FP,
-    TN,
-    TP,
-    Cells,
-    ConfusionTable,
-    Proportion,
-    ProportionMethod,
-)
+from youden.stats.confusion.proportions import Proportion, ProportionMethod
 from youden.stats.confusion.ratios import RatioMethod, odds_ratio, rate_ratio
+from youden.stats.confusion.table import FN, FP, TN, TP, Cells, ConfusionTable
 from youden.stats.inference.intervals import Estimate
 
 Formula: TypeAlias = Callable[[float, float, float, float], float]
