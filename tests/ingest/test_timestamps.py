@@ -1,4 +1,5 @@
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -70,11 +71,37 @@ def test_spellings_of_one_instant(text):
             ["2023-12-31T23:30:00", "2024-01-01T11:30:00"],
         ),
         (["2016-12-31T23:59:60Z"], ["2016-12-31T23:59:59"]),
+        ([20240131.0, float("nan")], ["2024-01-30T23:00:00", "NaT"]),
+        (["20240131"], ["2024-01-30T23:00:00"]),
+        ([float("nan")], ["NaT"]),
         (["", "NA"], ["NaT", "NaT"]),
     ],
 )
 def test_columns(values, expected):
     assert utc(values) == expected
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        1706706300,
+        1706706300.75,
+        1706706300999,
+        1706706300999.0,
+        1706706300999999,
+        1706706300999999999,
+        20240131140500,
+        202401311405,
+    ],
+)
+def test_numbers_are_times_however_they_are_typed(number):
+    for values in ([number, None], [str(number), "NA"], [Decimal(str(number)), None]):
+        assert utc(values) == ["2024-01-31T13:05:00", "NaT"]
+
+
+def test_a_unit_reads_any_time():
+    times = instants(column([-1.5, 20240131, float("nan")]), ZoneInfo("Asia/Tokyo"), "s")
+    assert times.astype(str).tolist() == ["1969-12-31T23:59:58", "1970-08-23T06:15:31", "NaT"]
 
 
 def test_a_date_whose_midnight_is_skipped_starts_with_its_day():
@@ -93,8 +120,15 @@ def test_a_date_whose_midnight_is_skipped_starts_with_its_day():
         (["2024-01-31 13:05 PM"], "not a real date"),
         (["31-Foo-2024"], "not a real date"),
         (["2024-01-31 14:05 EST"], "not a time in a known form"),
-        (["1706706300"], "bare number"),
-        ([1706706300], "bare number"),
+        (["45322"], "bare number, .* `timestamp_unit`"),
+        ([1706706300, 1706706300000], "row 2, which is a bare number"),
+        ([1706706300, 0], "row 2, which is a bare number"),
+        ([float("inf")], "bare number"),
+        (pa.array([2**64 - 1], pa.uint64()), "bare number"),
+        ([20240131, 20240132], "bare number"),
+        ([2024013114], "seconds or a date and hour"),
+        (["2024-01-31", "1706706300"], "row 2, which is a bare number among dates"),
+        (["1706706300", "soon"], "row 2, which is not a time"),
         (["9999-12-31"], "outside the years"),
         (pa.array([2**62], pa.timestamp("s")), "outside the years"),
     ],

@@ -11,7 +11,8 @@ import numpy as np
 
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset
-from youden.stats.arrays import Indices, Numbers
+from youden.errors import TooLarge
+from youden.stats.arrays import Indices, Numbers, changes
 from youden.stats.core.grouping import partition
 
 Key: TypeAlias = dict[str, str | None]
@@ -19,6 +20,8 @@ Key: TypeAlias = dict[str, str | None]
 WINDOW = "window"
 BYTES_PER_GROUP = 12_000
 """A group's dataset, its tally and its result, as Python objects and then as JSON."""
+BYTES_PER_ROLLED_ROW = 64
+"""A row's share of one more tally, which lasts as long as its group does."""
 _NUMBER = re.compile(r"-?\d{1,300}(?:\.\d+)?(?:e[+-]?\d+)?", re.ASCII)
 
 
@@ -45,6 +48,8 @@ class Dimension:
     """Each row's index in `values`. Windows are numbered in order of time."""
     values: Sequence[str | None]
     is_window: bool = False
+    reach: Indices | None = None
+    """For rolling windows, which are the last dimension: the first code that each one covers."""
 
     def ranks(self) -> Indices:
         """Where each value sorts."""
@@ -64,15 +69,47 @@ class Grouping:
     def __len__(self) -> int:
         return len(self.partition.sizes)
 
+    @property
+    def overlaps(self) -> bool:
+        """Whether a row may be in several groups, as with rolling windows."""
+        return self.dimensions[-1].reach is not None
+
+    @cached_property
+    def stretches(self) -> tuple[Indices, Indices]:
+        """Where each of the partition's groups starts and stops in `partition.order()`."""
+        stops = self.partition.sizes.cumsum()
+        starts = stops - self.partition.sizes
+        reach = self.dimensions[-1].reach
+        if reach is None:
+            return starts, stops
+        # A segment's windows follow one another in order of time, so a roll is one stretch too.
+        *keys, windows = self.partition.codes
+        segments = np.zeros(len(self), np.intp)
+        for codes in keys:
+            segments += changes(codes).cumsum()
+        segments *= len(reach)
+        return starts[np.searchsorted(segments + windows, segments + reach[windows])], stops
+
+    @property
+    def n_covered(self) -> int:
+        """The rows of all groups together, each as often as it is covered."""
+        starts, stops = self.stretches
+        return int((stops - starts).sum())
+
+    def in_key_order(self) -> Indices:
+        """The partition's groups, sorted by key."""
+        pairs = zip(self.dimensions, self.partition.codes, strict=True)
+        return np.lexsort([dimension.ranks()[codes] for dimension, codes in pairs][::-1])
+
     def selections(self) -> list[tuple[Key, slice]]:
         """Each group's key and its stretch of `partition.order()`, sorted by key."""
         pairs = list(zip(self.dimensions, self.partition.codes, strict=True))
         names = [dimension.name for dimension in self.dimensions]
         columns = [[d.values[code] for code in codes.tolist()] for d, codes in pairs]
         keys = [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
-        ends = [0, *self.partition.sizes.cumsum().tolist()]
-        order = np.lexsort([dimension.ranks()[codes] for dimension, codes in pairs[::-1]])
-        return [(keys[group], slice(ends[group], ends[group + 1])) for group in order.tolist()]
+        starts, stops = (ends.tolist() for ends in self.stretches)
+        order = self.in_key_order().tolist()
+        return [(keys[group], slice(starts[group], stops[group])) for group in order]
 
 
 class Groups:
@@ -94,5 +131,14 @@ class Groups:
     @cached_property
     def _groups(self) -> list[tuple[Key, Dataset]]:
         self._budget.check_groups(len(self))
-        self._budget.reserve(BYTES_PER_GROUP * len(self))
-        return [(key, self._select(rows)) for key, rows in self.grouping.selections()]
+        covered, limit = self.grouping.n_covered, self._budget.limits.max_rows
+        if self.grouping.overlaps and covered > limit:
+            remedy = "Lower `rolling`, use longer windows, or roll up `summaries`."
+            raise TooLarge.past("Too many rows in all rolling windows", limit, "max_rows", remedy)
+        repeated = covered - int(self.grouping.partition.sizes.sum())
+        self._budget.reserve(BYTES_PER_GROUP * len(self) + BYTES_PER_ROLLED_ROW * repeated)
+        groups = []
+        for key, rows in self.grouping.selections():
+            self._budget.checkpoint()
+            groups.append((key, self._select(rows)))
+        return groups

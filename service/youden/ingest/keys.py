@@ -10,7 +10,7 @@ from youden.errors import Unusable
 from youden.ingest import cells
 from youden.ingest.columns import Column
 from youden.ingest.time.instants import instants
-from youden.ingest.time.windows import windows_of, zone_named
+from youden.ingest.time.windows import Windows
 from youden.schemas.data import Reading
 from youden.stats.arrays import Numbers
 
@@ -29,10 +29,19 @@ def read_dimensions(
     if timestamps is not None and reading.window is not None:
         if WINDOW in keys:
             raise Unusable("A group is named `window`, the key of time windows. Rename the group.")
-        zone = zone_named(reading.timezone)
-        codes, starts = windows_of(instants(timestamps, zone), reading.window, zone, budget)
-        dimensions.append(Dimension(WINDOW, *_with_null(codes, starts), is_window=True))
+        dimensions.append(_window_dimension(timestamps, reading, budget))
     return dimensions
+
+
+def _window_dimension(timestamps: Column, reading: Reading, budget: Budget) -> Dimension:
+    windows = Windows.of(reading)
+    times = instants(timestamps, windows.zone, reading.timestamp_unit)
+    codes, starts = windows.assign(times, budget)
+    reach = None
+    if reading.rolling > 1:  # rows without a time, which come last, roll over nothing
+        reach = np.append(windows.reach(starts, reading.rolling), len(starts))
+    names = [windows.name(start) for start in starts]
+    return Dimension(WINDOW, *_with_null(codes, names), is_window=True, reach=reach)
 
 
 def _with_null(codes: Numbers, names: list[str]) -> tuple[Numbers, Sequence[str | None]]:

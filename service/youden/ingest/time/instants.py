@@ -19,8 +19,10 @@ from youden.ingest.cells.text import (
     wrong_type,
 )
 from youden.ingest.columns import Column, Values
+from youden.ingest.time.numbered import PER_SECOND, as_numbers, numbered_times
 from youden.ingest.time.offsets import DAY, utc_offsets
 from youden.ingest.time.written import Fields, split_times
+from youden.schemas.grouping import TimestampUnit
 
 Times: TypeAlias = NDArray[np.datetime64]
 _Integers: TypeAlias = NDArray[np.int64]
@@ -28,24 +30,25 @@ _Mask: TypeAlias = NDArray[np.bool_]
 
 _NAT = np.datetime64("NaT", "s")
 _FIRST, _PAST_LAST = np.datetime64("0001-01-01", "s"), np.datetime64("9999-01-01", "s")
-_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 _REMEDY = "Write times as in RFC 3339, like 2024-01-31T14:05:00Z."
 
 
-def instants(column: Column, timezone: ZoneInfo) -> Times:
+def instants(column: Column, timezone: ZoneInfo, unit: TimestampUnit | None = None) -> Times:
     """Whole seconds in UTC, NaT for missing. A time without an offset is local to `timezone`."""
     values = plain(column)
     kind = values.type
     if values.null_count == len(values):
         return np.full(len(values), _NAT)
     if pa.types.is_dictionary(kind):
-        return through_dictionary(column, lambda part: instants(part, timezone), _NAT)
+        return through_dictionary(column, lambda part: instants(part, timezone, unit), _NAT)
     if is_text(values):
-        times, local = _parse(column, values)
+        times, local = _parse(column, values, unit)
     elif pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         times, local = _floor(values)
+    elif pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        times, local = numbered_times(column, as_numbers(values), unit)
     else:
-        raise wrong_type(column, f"A bare number has no unit or epoch to make it a time. {_REMEDY}")
+        raise wrong_type(column, _REMEDY)
     refuse_first(
         column,
         (times < _FIRST) | (times >= _PAST_LAST),
@@ -62,7 +65,7 @@ def _floor(values: Values) -> tuple[Times, _Mask]:
     if pa.types.is_date(values.type):
         values = values.cast(pa.timestamp("s"), safe=False)
     ticks = np.asarray(pc.fill_null(values.cast(pa.int64()), pa.scalar(0)))
-    times = (ticks // _PER_SECOND[values.type.unit]).view("datetime64[s]")
+    times = (ticks // PER_SECOND[values.type.unit]).view("datetime64[s]")
     if values.null_count:
         times[~present(values)] = _NAT
     return times, np.full(len(times), values.type.tz is None)
@@ -82,12 +85,15 @@ def _local_offsets(column: Column, clock: _Integers, local: _Mask, timezone: Zon
     return offsets
 
 
-def _parse(column: Column, text: Values) -> tuple[Times, _Mask]:
-    parsed = _parse_iso(text)
-    if parsed is None:
-        text = tidy(text)
-        parsed = _parse_iso(pc.ascii_upper(text))
-    return parsed or _parse_written(column, text)
+def _parse(column: Column, text: Values, unit: TimestampUnit | None) -> tuple[Times, _Mask]:
+    if parsed := _parse_iso(text):
+        return parsed
+    text = tidy(text)
+    if parsed := _parse_iso(pc.ascii_upper(text)):
+        return parsed
+    if (numbers := as_numbers(text)) is not None:
+        return numbered_times(column, numbers, unit)
+    return _parse_written(column, text)
 
 
 def _parse_iso(text: Any) -> tuple[Times, _Mask] | None:
@@ -104,9 +110,10 @@ def _parse_written(column: Column, text: Any) -> tuple[Times, _Mask]:
     written = split_times(text)
     filled = present(text)
     unread = filled & (written["mark"] == 0)
-    if unread.any() and matches(text.slice(int(unread.argmax()), 1), r"^-?[\d.,]+(e\+?\d+)?$")[0]:
-        refuse_first(column, unread, f"is a bare number, with no unit or epoch. {_REMEDY}")
-    refuse_first(column, unread, f"is not a time in a known form. {_REMEDY}")
+    if unread.any():
+        is_number = matches(text, r"^-?\d+(?:\.\d*)?$")
+        refuse_first(column, unread & ~is_number, f"is not a time in a known form. {_REMEDY}")
+        refuse_first(column, unread, "is a bare number among dates. Write all rows one way.")
 
     year, month, day = _year_month_day(column, written, filled)
     months = ((year.astype(np.int64) - 1970) * 12 + month - 1).view("datetime64[M]")

@@ -1,7 +1,11 @@
-"""Calendar windows in a time zone: half-open, and right across changes of the clock."""
+"""Calendar windows in a time zone: half-open, and right across changes of the clock.
 
-from bisect import bisect_left, bisect_right
-from datetime import datetime, time, timedelta
+Instants here are whole seconds since 1970 in UTC.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -9,11 +13,14 @@ import numpy as np
 from youden.data.budget import Budget
 from youden.errors import Unusable, quoted
 from youden.ingest.time.instants import Times
-from youden.schemas.grouping import Window
-from youden.stats.arrays import Numbers, changes
+from youden.ingest.time.offsets import DAY
+from youden.schemas.grouping import Grouped, window_length
+from youden.stats.arrays import Indices, Numbers, changes
 
-_FIRST = np.datetime64("0001-02-02", "s")
-"""Earlier, a window could start before Python's calendar does."""
+_HOUR, _WEEK = 3600, 7 * DAY
+_FIRST_MONDAY = 4 * DAY
+_EPOCH = datetime(1970, 1, 1)
+_CHECK_EVERY = 1024  # windows, which take a few milliseconds
 
 
 def zone_named(name: str) -> ZoneInfo:
@@ -25,48 +32,124 @@ def zone_named(name: str) -> ZoneInfo:
         ) from None
 
 
-def windows_of(
-    times: Times, window: Window, zone: ZoneInfo, budget: Budget
-) -> tuple[Numbers, list[str]]:
-    """Each time's window (-1 for NaT), and each window's start with its offset, in order."""
-    if (times < _FIRST).any():
-        raise Unusable("A timestamp lies in January of the year 1. Send null for an unknown time.")
-    is_missing = np.isnat(times)
-    seconds = times.view(np.int64)
-    ordered = np.sort(seconds[~is_missing] if is_missing.any() else seconds)
-    distinct = ordered[changes(ordered)]
+@dataclass(frozen=True, slots=True)
+class Windows:
+    """All time, cut into windows that are counted from the start of 1970 on the local clock.
 
-    def start_of(second: int) -> int:
-        return _start(int(second), window, zone)
+    Whole weeks are counted from its first Monday. A window of up to an hour that the clock shows
+    twice is two windows. A longer one starts when the clock first reaches its start, and so is
+    longer or shorter than usual when the clock changes inside it.
+    """
 
-    # One search for each window that holds a time, so empty years between them cost nothing.
-    firsts, names, index = [], [], 0
-    while index < len(distinct):
-        start = start_of(distinct[index])
-        firsts.append(distinct[index])
-        names.append(datetime.fromtimestamp(start, zone).isoformat())
-        budget.check_groups(len(names))
-        step = 1
-        while index + step < len(distinct) and start_of(distinct[index + step]) <= start:
-            index, step = index + step, step * 8
-        index = bisect_right(
-            distinct, start, index + 1, min(index + step, len(distinct)), key=start_of
+    seconds: int
+    months: int
+    zone: ZoneInfo
+
+    @classmethod
+    def of(cls, options: Grouped) -> "Windows":
+        """The windows of a request that has a `window`."""
+        assert options.window is not None
+        return cls(*window_length(options.window), zone_named(options.timezone))
+
+    def bounds(self, instant: int) -> tuple[int, int]:
+        """The start of the window that holds an instant, and the start of the next."""
+        try:
+            if self._is_short:
+                return self._short_bounds(instant)
+            number = self._number(instant)
+            return self._start(number), self._start(number + 1)
+        except (OverflowError, ValueError):
+            raise Unusable(
+                "A timestamp's window reaches outside the years 1 to 9999. "
+                "Send null for an unknown time."
+            ) from None
+
+    def starts(self, first: int, last: int, budget: Budget) -> list[int]:
+        """The start of every window from the one that holds `first` to the one with `last`."""
+        budget.check_groups((last - first) // (self.seconds or self.months * 31 * DAY))
+        starts, start = [], self.bounds(first)[0]
+        while start <= last:
+            starts.append(start)
+            start = self.bounds(start)[1]
+            if len(starts) % _CHECK_EVERY == 0:
+                budget.checkpoint()
+        return starts
+
+    def name(self, instant: int) -> str:
+        """An instant as keys show it: RFC 3339, with the zone's offset."""
+        return datetime.fromtimestamp(instant, self.zone).isoformat()
+
+    def assign(self, times: Times, budget: Budget) -> tuple[Numbers, list[int]]:
+        """Each time's window (-1 for NaT), and the starts of those that hold a time, in order."""
+        is_missing = np.isnat(times)
+        seconds = times.view(np.int64)
+        ordered = np.sort(seconds[~is_missing] if is_missing.any() else seconds)
+        distinct = ordered[changes(ordered)]
+        # One search for each window that holds a time, so empty years between them cost nothing.
+        starts, index = [], 0
+        while index < len(distinct):
+            start, end = self.bounds(int(distinct[index]))
+            starts.append(start)
+            index = int(distinct.searchsorted(end))
+            budget.check_groups(len(starts))
+            if len(starts) % _CHECK_EVERY == 0:
+                budget.checkpoint()
+        return np.searchsorted(np.array(starts, np.int64), seconds, side="right") - 1, starts
+
+    def reach(self, starts: list[int], rolling: int) -> Indices:
+        """For each of these windows, the first of them that is under `rolling` windows before."""
+        numbers = np.array(
+            [start // self.seconds if self._is_short else self._number(start) for start in starts]
         )
-    return np.searchsorted(np.array(firsts, np.int64), seconds, side="right") - 1, names
+        return np.asarray(numbers.searchsorted(numbers - (rolling - 1)), np.intp)
 
+    @property
+    def _is_short(self) -> bool:
+        return 0 < self.seconds <= _HOUR
 
-def _start(second: int, window: Window, zone: ZoneInfo) -> int:
-    local = datetime.fromtimestamp(second, zone)
-    if window == "hour":
-        start = second - 60 * local.minute - local.second
+    @property
+    def _origin(self) -> int:
+        return 0 if self.seconds % _WEEK else _FIRST_MONDAY
 
-        def has_offset(moment: int) -> bool:
-            return datetime.fromtimestamp(moment, zone).utcoffset() == local.utcoffset()
+    def _offset(self, instant: int) -> int:
+        ahead = datetime.fromtimestamp(instant, self.zone).utcoffset()
+        return int(ahead.total_seconds()) if ahead else 0
 
-        # A clock that changes in mid-hour, as on Lord Howe Island, starts a window there.
-        if has_offset(start):
-            return start
-        return start + bisect_left(range(start, second), True, key=has_offset)
-    days_back = {"day": 0, "week": local.weekday(), "month": local.day - 1}[window]
-    # A midnight that is skipped or repeated resolves to the day's first instant (PEP 495).
-    return int(datetime.combine(local.date() - timedelta(days_back), time(), zone).timestamp())
+    def _change(self, before: int, after: int) -> int:
+        """When the clock changed, between two instants whose offsets differ."""
+        offset = self._offset(after)
+        between = range(before, after)
+        return before + bisect_left(between, True, key=lambda at: self._offset(at) == offset)
+
+    def _short_bounds(self, instant: int) -> tuple[int, int]:
+        offset = self._offset(instant)
+        start = instant - (instant + offset) % self.seconds
+        end = start + self.seconds
+        # A clock that changes inside a window, as on Lord Howe Island, starts another there.
+        if self._offset(start) != offset:
+            start = self._change(start, instant)
+        if self._offset(end) != offset:
+            end = self._change(instant, end)
+        return start, end
+
+    def _number(self, instant: int) -> int:
+        """Which window holds an instant. The first of 1970 is 0."""
+        if self.months:
+            local = datetime.fromtimestamp(instant, self.zone)
+            number = ((local.year - 1970) * 12 + local.month - 1) // self.months
+        else:
+            number = (instant + self._offset(instant) - self._origin) // self.seconds
+        while self._start(number + 1) <= instant:  # the clock was put back over a window's start
+            number += 1
+        return number
+
+    def _start(self, number: int) -> int:
+        if self.months:
+            years, month = divmod(number * self.months, 12)
+            clock = (date(1970 + years, month + 1, 1) - _EPOCH.date()).days * DAY
+        else:
+            clock = self._origin + number * self.seconds
+        reading = (_EPOCH + timedelta(0, clock)).replace(tzinfo=self.zone)
+        first, second = int(reading.timestamp()), int(reading.replace(fold=1).timestamp())
+        # The folds are in reverse order only for a reading that the clock skips (PEP 495).
+        return first if first <= second else self._change(second, first)
