@@ -86,7 +86,9 @@ def _check_comparable(submission: Submission, options: CompareOptions) -> None:
     if baseline.is_predicted:
         options.refuse("baseline_threshold", "baseline_direction", because=because)
     if data.is_predicted:
-        for name in ("threshold", "direction"):
+        for name in (
+            ("direction",) if "risk" in options.definition.takes else ("threshold", "direction")
+        ):
             if baseline.is_predicted or f"baseline_{name}" in options.given():
                 options.refuse(name, because=because)
 

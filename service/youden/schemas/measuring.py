@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 from pydantic import model_validator
 
 from youden.errors import Unusable
+from youden.schemas.fields import InnerProbability
 from youden.schemas.options import Directed, Inferred, Partial, Prevalent
 from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure
@@ -19,11 +20,19 @@ class Measuring(Directed, Inferred, Partial, Prevalent):
     measure: MeasureName = "auc"
     """What is compared."""
     threshold: float | None = None
-    """Turns scores into predictions, for a measure of predictions such as sensitivity."""
+    """Turns scores into predictions, for a measure of predictions such as sensitivity. For
+    `net_benefit` it is also the risk whose odds a false positive costs."""
+    target: InnerProbability | None = None
+    """The specificity for `sensitivity_at_specificity`, or the sensitivity for the reverse."""
 
     @property
     def definition(self) -> Measure:
         return MEASURES[self.measure]
+
+    def refuse_direction(self, name: str) -> None:
+        """Probabilities have one direction."""
+        if self.definition.reads == "probabilities" and getattr(self, name) == "lower":
+            self.refuse(name, because=f"`{self.measure}` needs probabilities of the positive class")
 
     @model_validator(mode="after")
     def _measure_options_apply(self) -> Self:
@@ -36,4 +45,16 @@ class Measuring(Directed, Inferred, Partial, Prevalent):
             self.refuse("sampling", "prevalence", because=because)
         if measure.reads != "predictions":
             self.refuse("threshold", because=because)
+        if "target" not in measure.takes:
+            self.refuse("target", because=because)
+        elif self.target is None:
+            raise Unusable(f"`{self.measure}` needs a `target`, such as 0.9.")
+        if "risk" in measure.takes:
+            self.refuse("direction", because="scores must be probabilities of the positive class")
+            if self.threshold is None or not 0 < self.threshold < 1:
+                raise Unusable(
+                    f"`{self.measure}` needs a `threshold` between 0 and 1: the risk at which "
+                    "acting is just worth it. Give it with predictions too."
+                )
+        self.refuse_direction("direction")
         return self

@@ -13,9 +13,9 @@ from youden.schemas.options import Inferred, Resampled
 from youden.schemas.results import Binned, Intervals, Note
 from youden.stats.arrays import Floats
 from youden.stats.core.tally import Tally
-from youden.stats.inference.bootstrap import MOST_CELLS, Resampling, bootstrap, work_per_replicate
+from youden.stats.inference.bootstrap import Resampling, bootstrap, work_per_replicate
 from youden.stats.inference.intervals import Estimate, Interval, Percentile, critical_value
-from youden.stats.inference.measured import Measured
+from youden.stats.inference.measured import MOST_CELLS, Measured
 
 BYTES_PER_REPLICATE = 64
 """Each is kept, and copied as the batches are joined, shifted, filtered and sorted."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from youden.analyses.shared.inference import infer
 from youden.analyses.shared.notes import BELOW_CHANCE, ONE_CLASS, Cause, moved_threshold, note
 from youden.analyses.shared.population import Population
+from youden.analyses.shared.probabilities import probabilities
 from youden.data.budget import Budget
 from youden.data.dataset import PREDICTED_FORMS, SCORED_FORMS, Dataset
 from youden.data.submission import Needs
@@ -18,6 +19,7 @@ from youden.stats.inference.intervals import Estimate
 from youden.stats.inference.measured import Measured
 from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure, Setting
+from youden.stats.summary.summary import Summary
 
 
 @dataclass(slots=True)
@@ -48,8 +50,10 @@ class Measurement:
 
 
 def needs_of(options: Measuring) -> Needs:
-    probabilities = options.definition.reads == "probabilities"
-    return Needs(SCORED_FORMS | PREDICTED_FORMS, probabilities=probabilities, bytes_per_row=96)
+    is_risk = options.definition.reads == "probabilities"
+    return Needs(
+        SCORED_FORMS | PREDICTED_FORMS, probabilities=is_risk, bytes_per_row=128 if is_risk else 96
+    )
 
 
 def check_measurable(data: Dataset, measure: Measure, threshold: float | None) -> None:
@@ -68,13 +72,9 @@ def take_measure(
     data: Dataset, options: Measuring, sign: int, threshold: float | None, budget: Budget
 ) -> Measurement:
     """The measure that the options choose, with its interval, or the cause of its being null."""
-    measure, setting = options.definition, Setting(region=options.region)
-    if measure.reads == "predictions":
-        threshold = None if data.is_predicted else threshold
-        tally, point, used = data.cut(threshold, sign)
-        setting = replace(setting, point=point, threshold=used)
-    else:
-        tally, threshold = data.tally(sign), None
+    measure = options.definition
+    threshold = threshold if measure.reads == "predictions" and not data.is_predicted else None
+    tally, setting = _prepared(data, options, sign, threshold)
     taken = Measurement(data, tally, measure)
     taken.threshold_asked, taken.threshold_used = threshold, setting.threshold
     if "prevalence" in measure.takes:
@@ -86,19 +86,38 @@ def take_measure(
         taken.cause = ONE_CLASS
     if taken.cause:
         return taken
-    taken.measured = measured = measure.compute(tally, setting)
-    taken.estimate = infer(measured, options, budget)[0]
+    measured = measure.compute(tally, setting)
+    if not math.isfinite(measured.value):
+        taken.estimate, taken.cause = Estimate(measured.value), ("undefined", measure.undefined)
+        return taken
+    taken.measured, taken.estimate = measured, infer(measured, options, budget)[0]
     if threshold is not None and threshold != setting.threshold:
-        taken.moved_by = _moved_by(measure, measured, setting, threshold)
+        taken.moved_by = _moved_by(taken, setting, threshold)
     return taken
 
 
-def _moved_by(
-    measure: Measure, measured: Measured, setting: Setting, asked: float
-) -> tuple[float, float]:
+def _prepared(
+    data: Dataset, options: Measuring, sign: int, threshold: float | None
+) -> tuple[Tally, Setting]:
+    """The tally that the measure reads, and all of its setting but the prevalence."""
+    measure, setting = options.definition, Setting(region=options.region, target=options.target)
+    if measure.reads == "ranks":
+        return data.tally(sign), setting
+    if measure.reads == "probabilities":
+        moments = data.source.moments() if isinstance(data.source, Summary) else None
+        return probabilities(data).tally(1), replace(setting, moments=moments)
+    # A baseline with a threshold of its own may be any marker, but its errors cost the same.
+    is_cut_at_risk = "risk" in measure.takes and threshold == options.threshold
+    tally, point, used = (probabilities(data) if is_cut_at_risk else data).cut(threshold, sign)
+    risk = used if is_cut_at_risk and used is not None and 0 < used < 1 else options.threshold
+    return tally, replace(setting, point=point, threshold=used, risk=risk)
+
+
+def _moved_by(taken: Measurement, setting: Setting, asked: float) -> tuple[float, float]:
     """A threshold inside a bin gives a value between those at the bin's two edges."""
     assert setting.threshold is not None
-    is_included = measured.tally.sign * setting.threshold < measured.tally.sign * asked
+    assert taken.measured is not None
+    is_included = taken.tally.sign * setting.threshold < taken.tally.sign * asked
     other_edge = replace(setting, point=setting.point + (-1 if is_included else 1))
-    change = measure.compute(measured.tally, other_edge).value - measured.value
-    return max(-change, 0.0), max(change, 0.0)
+    change = taken.measure.compute(taken.tally, other_edge).value - taken.measured.value
+    return max(0.0, -change), max(0.0, change)

@@ -1,11 +1,12 @@
 """What `compare` takes and returns."""
 
-from typing import NotRequired, Self
+from typing import Annotated, NotRequired, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
+from youden.errors import Unusable
 from youden.schemas.data import PredictedColumns, PredictedData
-from youden.schemas.fields import Name, NumberArray, Probability, Text, ValueArray
+from youden.schemas.fields import Name, NumberArray, Text, ValueArray
 from youden.schemas.measuring import Measuring
 from youden.schemas.options import Direction
 from youden.schemas.results import Counts, Intervals, Number, Part, Result
@@ -38,8 +39,8 @@ class CompareOptions(Measuring):
     """By default, `threshold`."""
     alternative: Alternative = "two_sided"
     """`less` tests difference < -margin, a real drop; `greater` tests difference > -margin."""
-    margin: Probability = 0
-    """The drop that a one-sided test lets pass."""
+    margin: Annotated[float, Field(ge=0, le=1e12)] = 0
+    """The drop that a one-sided test lets pass, in the measure's own units."""
 
     @model_validator(mode="after")
     def _test_options_apply(self) -> Self:
@@ -47,6 +48,11 @@ class CompareOptions(Measuring):
             self.refuse("baseline_threshold", because=f"`measure` is `{self.measure}`")
         if self.alternative == "two_sided":
             self.refuse("margin", because="it needs `alternative` `less` or `greater`")
+        if self.margin > 1 and self.definition.bounds[1] <= 1:
+            raise Unusable(
+                f"`margin` should be a fraction, not a percentage: send {self.margin / 100:.12g}."
+            )
+        self.refuse_direction("baseline_direction")
         if self.ci_method == "none":
             self.refuse("alternative", because="with `ci_method` `none` there is no test")
         return self

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import Floats, dot, ratio
+from youden.stats.arrays import Floats
 from youden.stats.calibration.logistic import fit_line
+from youden.stats.calibration.losses import Losses
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
 from youden.stats.confusion.table import ConfusionTable
 from youden.stats.core.tally import Tally
-from youden.stats.inference.intervals import Estimate, Wald, Wilson, effective_size, to_student
-from youden.stats.inference.variance import Influence, Spread, centred, spread
-
-LARGE_LOSS = 3.0
-"""The log loss of one confident mistake, which a small sample may not have met yet."""
+from youden.stats.inference.intervals import Estimate, Wald
+from youden.stats.inference.measured import Measured
+from youden.stats.inference.mixture import Mixture
+from youden.stats.inference.variance import spread
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +32,8 @@ class Calibration:
     def __init__(self, tally: Tally, prevalence: float | None, z: float) -> None:
         self.tally, self.prevalence, self.z = tally, prevalence, z
         self.scores = tally.scores(slice(None))
-        totals = tally.positive.total, tally.negative.total
-        self.scales = 1 / sum(totals), 1 / sum(totals)
-        if prevalence is not None:
-            self.scales = prevalence / totals[0], (1 - prevalence) / totals[1]
+        self.mixture = Mixture(tally, prevalence)
+        self.scales = self.mixture.scales
         self.shares = tally.positive.mass * self.scales[0], tally.negative.mass * self.scales[1]
         with np.errstate(divide="ignore"):
             self.losses = -np.log(self.scores), -np.log1p(-self.scores)
@@ -46,23 +44,10 @@ class Calibration:
         self.uncertain = slice(first, last)
 
     def brier(self) -> Estimate:
-        value, variation = self._mean(np.square(1 - self.scores), np.square(self.scores))
-        units = self._units(variation)
-        size = effective_size(value, variation.variance, units, self._events(value, variation))
-        interval = Wilson(min(value, 1.0), size, variation.df)
-        return interval.estimate(self.z, variation.standard_error)
+        return self._estimate(Losses(self.tally, self.prevalence).brier())
 
     def log_loss(self) -> Estimate:
-        """A score interval for a variance in proportion to the mean, as of a count of mistakes."""
-        if self.is_certain_and_wrong:
-            return Estimate(math.inf)
-        value, variation = self._mean(*self.losses)
-        observed = variation.variance / value if value and variation.variance >= 0 else 0.0
-        doubt = 1 / (1 + (self._events(value / LARGE_LOSS, variation) / 2) ** 2)
-        dispersion = observed + doubt * max(LARGE_LOSS / self._units(variation) - observed, 0)
-        pull = to_student(self.z, variation.df) ** 2 * dispersion
-        upper = value + pull / 2 + math.sqrt(pull * (value + pull / 4))
-        return Estimate(value, ratio(value * value, upper), upper, variation.standard_error)
+        return self._estimate(Losses(self.tally, self.prevalence).log_loss())
 
     def line(self) -> tuple[Estimate, Estimate]:
         """The intercept with the slope held at 1, and the slope."""
@@ -97,26 +82,10 @@ class Calibration:
         predicted = np.add.reduceat(mass * self.scores, starts) / share
         return Reliability(*(column[::-1].copy() for column in (predicted, *observed, share)))
 
-    def _mean(self, of_positive: Floats, of_negative: Floats) -> tuple[float, Spread]:
-        value = dot(self.shares[0], of_positive) + dot(self.shares[1], of_negative)
-        return value, self._spread(of_positive - value, of_negative - value)
-
-    def _spread(self, positive: Floats, negative: Floats) -> Spread:
-        positive *= self.scales[0]
-        negative *= self.scales[1]
-        if self.prevalence is None:
-            return spread(self.tally, Influence(positive, negative, pooled=True))
-        return spread(self.tally, centred(self.tally, positive, negative))
-
-    def _units(self, variation: Spread) -> float:
-        """The effective number of independent units once the classes are weighted."""
-        totals = self.tally.positive.total, self.tally.negative.total
-        terms = zip(self.scales, totals, variation.sizes, strict=True)
-        return 1 / sum((scale * total) ** 2 / size for scale, total, size in terms if total)
-
-    def _events(self, rate: float, variation: Spread) -> float:
-        rows = Spread(0.0, 0.0, (self.tally.positive.size, self.tally.negative.size))
-        return self._units(rows) * rate / variation.design_effect
+    def _estimate(self, measured: Measured) -> Estimate:
+        if not math.isfinite(measured.value):
+            return Estimate(measured.value)
+        return measured.default.estimate(self.z, measured.spread.standard_error)
 
     def _last_coefficient(self, logits: Floats, free: int) -> Estimate:
         logits = logits[self.uncertain]
@@ -132,9 +101,9 @@ class Calibration:
             positive, negative = np.zeros(len(self.tally)), np.zeros(len(self.tally))
             positive[self.uncertain] = lever * (1 - line.fitted)
             negative[self.uncertain] = -lever * line.fitted
-            variation = self._spread(positive, negative)
+            variation = spread(self.tally, self.mixture.influence(positive, negative))
             # Small samples understate a sandwich variance, so the model's own is its floor.
-            floor = direction[-1] / self._events(1.0, variation)
+            floor = direction[-1] / self.mixture.events(1.0, variation)
             variance, df = max(variation.variance, floor), variation.df
         error = math.sqrt(abs(variance))
         return Wald(value, error, df).estimate(self.z, error)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import cython_special as special
 
 from youden.stats.arrays import Floats
+from youden.stats.roots import root_between
 
 FARTHEST_DEVIATE = 37.0
 """Past this, a normal tail is no longer a normal double."""
@@ -91,7 +91,7 @@ class Interval(ABC):
             return math.nan if math.isnan(nearest) else 0.0
         for reach in (3.0, 8.0, FARTHEST_DEVIATE):
             if (left := gap(reach)) < 0:
-                return sign * brentq(gap, 0.0, reach, xtol=1e-10)
+                return sign * root_between(gap, 0.0, reach, 1e-10)
         return math.nan if math.isnan(left) else sign * math.inf
 
     def estimate(self, z: float, standard_error: float | None = None) -> Estimate:
@@ -112,27 +112,6 @@ class Wald(Interval):
 
     def deviate(self, null: float) -> float:
         return from_student(standardised(self.value - null, self.standard_error), self.df)
-
-
-@dataclass(slots=True)
-class Logit(Interval):
-    """Wald's interval on the logit scale (Pepe 2003); undefined at 0 and 1."""
-
-    value: float
-    standard_error: float
-
-    def _on_scale(self) -> Wald:
-        if not 0 < self.value < 1:
-            return Wald(math.nan, math.nan)
-        slope = self.value * (1 - self.value)
-        return Wald(special.logit(self.value), self.standard_error / slope)
-
-    def limits(self, z: float) -> tuple[float, float]:
-        lower, upper = self._on_scale().limits(z)
-        return min(special.expit(lower), self.value), max(special.expit(upper), self.value)
-
-    def deviate(self, null: float) -> float:
-        return self._on_scale().deviate(special.logit(null))
 
 
 @dataclass(slots=True)
@@ -169,7 +148,7 @@ class Percentile(Interval):
             return math.nan, math.nan
         tails = [normal_tail(z), normal_tail(-z)]
         lower, upper = np.quantile(self.replicates, tails, method="weibull")
-        return float(lower), float(upper)
+        return min(float(lower), self.value), max(float(upper), self.value)
 
     def deviate(self, null: float) -> float:
         ordered, count = np.sort(self.replicates), len(self.replicates)
@@ -180,7 +159,8 @@ class Percentile(Interval):
         above = np.interp(-null, -ordered[::-1], np.arange(1, count + 1)) / (count + 1)
         if min(below, above) >= 0.5 or ordered[0] == null == ordered[-1]:
             return 0.0
-        return -special.ndtri(float(below)) if below < above else special.ndtri(float(above))
+        found = -special.ndtri(float(below)) if below < above else special.ndtri(float(above))
+        return found if found * (self.value - null) > 0 else 0.0  # every interval holds the value
 
 
 class Rescaled(Interval):
@@ -224,6 +204,12 @@ TRUSTED_EVENTS = 2.0
 """With this many events, the data's own variance and the cautious one count equally."""
 
 
+def doubt(events: float) -> float:
+    """The weight of a cautious variance beside the observed one: 1 with no events, then less."""
+    trust = events / TRUSTED_EVENTS
+    return 1 / (1 + trust * trust)
+
+
 def effective_size(value: float, variance: float, cautious: float, events: float) -> float:
     """How many Bernoulli trials a statistic between 0 and 1 is worth.
 
@@ -235,5 +221,4 @@ def effective_size(value: float, variance: float, cautious: float, events: float
     if not (bernoulli > 0 and variance >= 0):
         return cautious
     observed = variance / bernoulli
-    doubt = 1 / (1 + (events / TRUSTED_EVENTS) ** 2)
-    return 1 / (observed + doubt * max(1 / cautious - observed, 0))
+    return 1 / (observed + doubt(events) * max(1 / cautious - observed, 0))

@@ -4,17 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from youden.stats.arrays import Floats
+from youden.stats.arrays import Floats, Indices
+from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
-from youden.stats.inference.intervals import Interval, Logit, Rescaled, Wald, Widened
+from youden.stats.inference.intervals import Interval, Rescaled, Wald, Widened
+from youden.stats.inference.scales import UNIT, Bounds, Scale, Transformed
 from youden.stats.inference.variance import Influence, Spread
 
+MOST_CELLS = 400
+"""The bootstrap redraws runs of entries. Finer ones no longer change the replicates' spread."""
 AREA_STEP = 0.3
 """A row flips a rate by its whole share, but seldom passes more than this much of a class."""
 
 Analytic: TypeAlias = Literal["auto", "delong", "logit"]
 Statistic: TypeAlias = Callable[[Floats, Floats], Floats]
-"""From each class's masses, entries along the last axis, to one value for each replicate."""
+"""From each class's masses, cells along the last axis, to one value for each replicate."""
 
 
 @dataclass(slots=True)
@@ -30,8 +34,18 @@ class Measured:
     """About how far one row that changes its place can move the value."""
     binning_bounds: tuple[float, float] | None = None
     """The least and the most that the unbinned scores could give."""
-    bounds: tuple[float, float] = 0.0, 1.0
+    bounds: Bounds = UNIT
     """The values that the statistic can take."""
+    cells: Callable[[], Indices] | None = None
+    """Gives `cell_edges`, for a statistic that reads more of its cells than their order."""
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.bounds)
+
+    def cell_edges(self) -> Indices:
+        """The points of the curve that bound the cells whose masses `statistic` takes."""
+        return self.cells() if self.cells else Curve.of(self.tally).thinned(MOST_CELLS + 1)
 
     def rescaled(self, factor: float) -> "Measured":
         """This statistic times a positive factor. It takes over the influences."""
@@ -62,8 +76,7 @@ class Measured:
         if method == "auto":
             return self.default
         if method == "logit":
-            most = self.bounds[1]
-            return Rescaled(Logit(self.value / most, self.spread.standard_error / most), most)
+            return Transformed(self.value, self.spread.standard_error, self.scale)
         return Wald(self.value, self.spread.standard_error, bounds=self.bounds)
 
     @property

@@ -1,15 +1,23 @@
 """The one list of measures. Each works in every comparison, and through every door."""
 
-from youden.stats.measures.areas import AUC, AVERAGE_PRECISION, PARTIAL_AUC
-from youden.stats.measures.rates import SENSITIVITY, SPECIFICITY
+from youden.stats.measures import areas, probabilities, rates
 
 MEASURES = {
     measure.name: measure
     for measure in (
-        AUC,
-        PARTIAL_AUC,
-        AVERAGE_PRECISION,
-        SENSITIVITY,
-        SPECIFICITY,
+        areas.AUC,
+        areas.PARTIAL_AUC,
+        areas.AVERAGE_PRECISION,
+        rates.SENSITIVITY,
+        rates.SPECIFICITY,
+        rates.PPV,
+        rates.NPV,
+        rates.ACCURACY,
+        rates.F1,
+        rates.PREDICTED_PREVALENCE,
+        rates.NET_BENEFIT,
+        probabilities.BRIER,
+        probabilities.LOG_LOSS,
+        probabilities.OBSERVED_EXPECTED,
     )
 }

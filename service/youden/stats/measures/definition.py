@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from youden.stats.calibration.losses import Moments
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.partial_auc import Region
 from youden.stats.inference.measured import Measured
+from youden.stats.inference.scales import UNIT, Bounds, Scale
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,12 @@ class Setting:
     region: Region | None = None
     prevalence: float | None = None
     """None for the data's own."""
+    target: float | None = None
+    """The specificity at which a sensitivity is read, or the reverse."""
+    risk: float | None = None
+    """The probability of an event at which acting and not acting are equally good."""
+    moments: Moments | None = None
+    """Those of the scores before they were binned, where they are known."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,12 +37,24 @@ class Measure:
     compute: Callable[[Tally, Setting], Measured]
     reads: Literal["ranks", "predictions", "probabilities"]
     """Scores become predictions at a threshold."""
-    takes: tuple[Literal["region", "prevalence"], ...] = ()
+    takes: tuple[Literal["region", "prevalence", "target", "risk"], ...] = ()
     classes: Literal["both", "positive", "negative", "either"] = "both"
     """Those without which it is undefined."""
     better: Literal["higher", "lower", "neither"] = "higher"
+    ideal: float | None = None
+    """The best value, where neither higher nor lower is better."""
+    bounds: Bounds = UNIT
+    """The values that it can take. A `Measured` has the same, or narrower for its setting."""
+    counts_rows: bool = False
+    """Whether it is a share of its classes' rows, so that McNemar's test applies."""
+    undefined: str = "The data is too sparse for this: it would be 0 / 0."
+    """Why `compute` may give a value that is not finite."""
     chance: float | None = None
     """Under this, the scores probably run the other way."""
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.bounds)
 
     def is_defined_on(self, tally: Tally) -> bool:
         positive, negative = tally.positive.total > 0, tally.negative.total > 0

@@ -1,46 +1,162 @@
-"""Each class's share of right predictions, as measures."""
+"""The measures of a confusion matrix. Each is one weighted sum of its cells over another."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
-from youden.stats.arrays import Floats
+from youden.stats.confusion.measures import DiagnosticMeasures, Methods
 from youden.stats.confusion.table import FN, FP, TN, TP, ConfusionTable
 from youden.stats.core.tally import Tally
+from youden.stats.inference.intervals import Estimate, Interval
 from youden.stats.inference.measured import Measured
-from youden.stats.inference.variance import Influence, spread
-from youden.stats.measures.definition import Measure
+from youden.stats.inference.mixture import Mixture, Terms
+from youden.stats.inference.scales import UNIT, Bounds
+from youden.stats.inference.variance import spread
+from youden.stats.measures.definition import Measure, Setting
+
+Weights: TypeAlias = tuple[float, float, float, float]
+"""Of the cells TP, FP, FN and TN."""
+Report: TypeAlias = Callable[[DiagnosticMeasures], Estimate]
+ALL_CELLS: Weights = 1, 1, 1, 1
+UP_TO_ONE: Bounds = -math.inf, 1.0
 
 
-def measure_rate(tally: Tally, point: int, *, of_positives: bool) -> Measured:
-    """Sensitivity or specificity at a point, for comparisons. Needs that class."""
-    rate = ConfusionTable.at(tally, point).proportion(
-        *(((TP,), (FN,)) if of_positives else ((TN,), (FP,)))
-    )
-    is_right = (np.arange(len(tally)) < point) == of_positives
-    side = tally.positive if of_positives else tally.negative
-    own = (is_right - rate.value) / side.total
-    other = np.zeros(len(tally))
-    influence = Influence(own, other) if of_positives else Influence(other, own)
+@dataclass(slots=True)
+class _Reported(Interval):
+    """The interval that `measures` reports, at any level."""
 
-    def statistic(positive: Floats, negative: Floats) -> Floats:
-        mass = positive if of_positives else negative
-        return np.asarray(mass @ is_right / mass.sum(-1))
+    value: float
+    table: ConfusionTable
+    prevalence: float | None
+    report: Report
 
+    def limits(self, z: float) -> tuple[float, float]:
+        found = self.report(DiagnosticMeasures(self.table, self.prevalence, Methods(z)))
+        if found.lower is None or found.upper is None:
+            return math.nan, math.nan
+        return min(found.lower, self.value), max(found.upper, self.value)
+
+
+def _measure_matrix(
+    tally: Tally,
+    setting: Setting,
+    *,
+    top: Weights,
+    bottom: Weights,
+    report: Report,
+    bounds: Bounds = UNIT,
+) -> Measured:
+    point = setting.point
+    if len(tally) > 2:  # only the side of the cut matters, and the bootstrap must not blur it
+        tally = tally.merged(np.array([0, point] if 0 < point < len(tally) else [0]))
+        point = min(point, 1)
+    is_flagged = np.arange(len(tally)) < point
+
+    def terms(weights: Weights) -> Terms:
+        return (
+            np.where(is_flagged, float(weights[TP]), weights[FN]),
+            np.where(is_flagged, float(weights[FP]), weights[TN]),
+        )
+
+    mixture, table = Mixture(tally, setting.prevalence), ConfusionTable.at(tally, point)
+    sums = terms(top), terms(bottom)
+    influence = mixture.quotient(*sums)[1]
+    # The rate of one class does not depend on how many the other has.
+    influence.pooled &= bool((bottom[TP] or bottom[FN]) and (bottom[FP] or bottom[TN]))
+    # Straight from the cells, so that 9 of 10 is the very number that `measures` reports.
+    shares = np.array(table.mass) * (1 if setting.prevalence is None else mixture.scales * 2)
+    divisor = float(shares @ bottom)
+    value = min(float(shares @ top) / divisor, 1.0) if divisor else math.nan
+    interval = _Reported(value, table, setting.prevalence, report)
     variation = spread(tally, influence)
-    interval = rate.interval()
-    return Measured(tally, rate.value, influence, variation, interval, statistic, 1 / side.size)
+    one_row = float(np.ptp([influence.positive, influence.negative], axis=1).max())
+    statistic = mixture.statistic(lambda: sums)
+    return Measured(tally, value, influence, variation, interval, statistic, one_row, None, bounds)
 
+
+def measure_net_benefit(tally: Tally, setting: Setting) -> Measured:
+    """Vickers and Elkin (2006): a false positive costs the odds of the threshold probability."""
+    assert setting.risk is not None
+    odds = setting.risk / (1 - setting.risk)
+
+    def net_benefit(tp: float, fp: float, fn: float, tn: float) -> float:
+        return (tp - odds * fp) / (tp + fp + fn + tn)
+
+    def report(matrix: DiagnosticMeasures) -> Estimate:
+        if matrix.share.value == 1:
+            return matrix.share_of((TP,), (FN,))
+        if matrix.share.value == 0:
+            return matrix.share_of((TN,), (FP,)).rescaled(odds, -odds)
+        return matrix.derived(net_benefit, (-odds, 1.0))
+
+    return _measure_matrix(
+        tally, setting, top=(1, -odds, 0, 0), bottom=ALL_CELLS, report=report, bounds=UP_TO_ONE
+    )
+
+
+def _quotient(
+    top: Weights, bottom: Weights, report: Report
+) -> Callable[[Tally, Setting], Measured]:
+    return partial(_measure_matrix, top=top, bottom=bottom, report=report)
+
+
+_of_population = partial(Measure, reads="predictions", takes=("prevalence",), classes="either")
 
 SENSITIVITY = Measure(
     name="sensitivity",
     title="sensitivity",
-    compute=lambda tally, setting: measure_rate(tally, setting.point, of_positives=True),
+    compute=_quotient((1, 0, 0, 0), (1, 0, 1, 0), lambda m: m.share_of((TP,), (FN,))),
     reads="predictions",
     classes="positive",
+    counts_rows=True,
 )
 SPECIFICITY = Measure(
     name="specificity",
     title="specificity",
-    compute=lambda tally, setting: measure_rate(tally, setting.point, of_positives=False),
+    compute=_quotient((0, 0, 0, 1), (0, 1, 0, 1), lambda m: m.share_of((TN,), (FP,))),
     reads="predictions",
     classes="negative",
+    counts_rows=True,
+)
+PPV = _of_population(
+    name="ppv",
+    title="PPV",
+    compute=_quotient((1, 0, 0, 0), (1, 1, 0, 0), lambda m: m.predictive_value(of_positive=True)),
+    undefined="No row is predicted positive.",
+)
+NPV = _of_population(
+    name="npv",
+    title="NPV",
+    compute=_quotient((0, 0, 0, 1), (0, 0, 1, 1), lambda m: m.predictive_value(of_positive=False)),
+    undefined="No row is predicted negative.",
+)
+ACCURACY = _of_population(
+    name="accuracy",
+    title="accuracy",
+    compute=_quotient((1, 0, 0, 1), ALL_CELLS, lambda m: m.overall_share((TP, TN), (FP, FN))),
+    counts_rows=True,
+)
+F1 = _of_population(
+    name="f1",
+    title="F1",
+    compute=_quotient((2, 0, 0, 0), (2, 1, 1, 0), lambda m: m.all_measures()["f1"]),
+    undefined="No row is positive, or predicted to be.",
+)
+PREDICTED_PREVALENCE = _of_population(
+    name="predicted_prevalence",
+    title="predicted prevalence",
+    compute=_quotient((1, 1, 0, 0), ALL_CELLS, lambda m: m.overall_share((TP, FP), (FN, TN))),
+    better="neither",
+    counts_rows=True,
+)
+NET_BENEFIT = _of_population(
+    name="net_benefit",
+    title="net benefit",
+    compute=measure_net_benefit,
+    takes=("prevalence", "risk"),
+    bounds=UP_TO_ONE,
 )

@@ -1,0 +1,214 @@
+"""The Brier score (Brier 1950), the log loss, and observed over expected events."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from youden.stats.arrays import Floats, Indices, changes, ratio
+from youden.stats.core.curve import Curve
+from youden.stats.core.tally import Tally
+from youden.stats.discrimination.binormal import Normal
+from youden.stats.inference.intervals import (
+    Interval,
+    Wilson,
+    doubt,
+    effective_size,
+    to_student,
+)
+from youden.stats.inference.measured import MOST_CELLS, Measured, Statistic
+from youden.stats.inference.mixture import Mixture, Terms
+from youden.stats.inference.scales import POSITIVE, Scale, Transformed
+from youden.stats.inference.variance import spread
+
+LARGE_LOSS = 3.0
+"""The log loss of one confident mistake, which a small sample may not have met yet."""
+Moments: TypeAlias = tuple[Normal, Normal]
+"""The mean and deviation of the positives' scores, and of the negatives'."""
+
+
+@dataclass(slots=True)
+class Dispersed(Interval):
+    """The score interval of a mean whose variance is in proportion to it, as a count's is."""
+
+    value: float
+    dispersion: float
+    df: float = math.inf
+
+    def limits(self, z: float) -> tuple[float, float]:
+        pull = to_student(z, self.df) ** 2 * self.dispersion
+        upper = self.value + pull / 2 + math.sqrt(pull) * math.sqrt(self.value + pull / 4)
+        # The roots multiply to the value's square.
+        return min(self.value * ratio(self.value, upper), self.value) if upper else 0.0, upper
+
+
+class Losses:
+    """For a tally of probabilities that has a row. A bin stands at its middle.
+
+    `moments`, which a summary keeps, make the Brier score and O:E exact in spite of its bins.
+    """
+
+    def __init__(
+        self, tally: Tally, prevalence: float | None, moments: Moments | None = None
+    ) -> None:
+        self.tally, self.moments = tally, moments
+        self.mixture = Mixture(tally, prevalence)
+        self.scores = tally.centres().clip(0, 1)
+
+    def brier(self) -> Measured:
+        terms = self._squared_errors(self.scores, self.scores)
+        value, bounds = self.mixture.mean(terms), self._binning_bounds(self._squared_errors)
+        influence = self.mixture.influence(terms[0] - value, terms[1] - value)
+        exact = self._from_moments(lambda outcome, m: (outcome - m.mean) ** 2 + m.sd**2)
+        if not math.isnan(exact):
+            value, bounds = exact, None
+        value, variation = min(value, 1.0), spread(self.tally, influence)
+        units, events = self.mixture.units(variation.sizes), self.mixture.events(value, variation)
+        size = effective_size(value, variation.variance, units, events)
+        interval = Wilson(value, size, variation.df)
+        statistic = self._statistic(terms)
+        return Measured(
+            self.tally,
+            value,
+            influence,
+            variation,
+            interval,
+            statistic,
+            0.25 / units,
+            bounds,
+            cells=self._cells,
+        )
+
+    def log_loss(self) -> Measured:
+        """Infinite, with no interval, when a score of exactly 0 or 1 was wrong."""
+        terms = self._log_losses(self.scores, self.scores)
+        value = self.mixture.mean(terms)
+        centre = value if value < math.inf else math.nan
+        influence = self.mixture.influence(terms[0] - centre, terms[1] - centre)
+        variation = spread(self.tally, influence)
+        units = self.mixture.units(variation.sizes)
+        events = self.mixture.events(value / LARGE_LOSS, variation)
+        dispersion = _dispersion(value, variation.variance, LARGE_LOSS / units, events)
+        interval = Dispersed(value, dispersion, variation.df)
+        statistic, bounds = self._statistic(terms), self._binning_bounds(self._log_losses)
+        return Measured(
+            self.tally,
+            value,
+            influence,
+            variation,
+            interval,
+            statistic,
+            1 / units,
+            bounds,
+            POSITIVE,
+            self._cells,
+        )
+
+    def observed_expected(self) -> Measured:
+        """The share of events over the mean predicted risk; NaN when no risk is predicted."""
+        mixture, observed = self.mixture, self.mixture.class_shares[0]
+        events = np.ones(len(self.scores)), np.zeros(len(self.scores))
+        risks = self.scores, self.scores
+        value, influence = mixture.quotient(events, risks)
+        expected, bounds = self._from_moments(lambda _, m: m.mean), None
+        if expected > 0:
+            value = observed / expected
+        else:
+            expected = mixture.mean(risks)
+            if self.tally.peaks is not None:
+                most, least = (ratio(observed, mixture.mean((p, p))) for p in self._edges)
+                bounds = least, most
+        variation = spread(self.tally, influence)
+        one_event = ratio(1.0, mixture.units(variation.sizes) * expected)
+        interval: Interval
+        if mixture.prevalence is None:
+            seen = mixture.events(min(mixture.class_shares), variation)
+            dispersion = _dispersion(value, variation.variance, one_event, seen)
+            interval = Dispersed(value, dispersion, variation.df)
+        else:  # the events are given, so only the mean risk is uncertain
+            interval = Transformed(value, variation.standard_error, Scale(POSITIVE), variation.df)
+        statistic = self._statistic(events, risks)
+        return Measured(
+            self.tally,
+            value,
+            influence,
+            variation,
+            interval,
+            statistic,
+            0.0,
+            bounds,
+            POSITIVE,
+            self._cells,
+        )
+
+    @staticmethod
+    def _squared_errors(of_positive: Floats, of_negative: Floats) -> Terms:
+        return np.square(1 - of_positive), np.square(of_negative)
+
+    def _log_losses(self, of_positive: Floats, of_negative: Floats) -> Terms:
+        """0 where a class has no row, so that only a certainty that is wrong is infinite."""
+        with np.errstate(divide="ignore"):
+            return (
+                np.where(self.tally.positive.mass > 0, -np.log(of_positive), 0.0),
+                np.where(self.tally.negative.mass > 0, -np.log1p(-of_negative), 0.0),
+            )
+
+    @cached_property
+    def _edges(self) -> tuple[Floats, Floats]:
+        """The lowest and the highest probability that each bin can hold."""
+        assert self.tally.peaks is not None
+        return self.tally.scores(slice(None)).clip(0, 1), self.tally.peaks.clip(0, 1)
+
+    def _binning_bounds(
+        self, losses: Callable[[Floats, Floats], Terms]
+    ) -> tuple[float, float] | None:
+        if self.tally.peaks is None:
+            return None
+        low, high = self._edges
+        return self.mixture.mean(losses(high, low)), self.mixture.mean(losses(low, high))
+
+    def _from_moments(self, class_mean: Callable[[int, Normal], float]) -> float:
+        """A mean over the population, from each outcome's moments; NaN without them."""
+        if self.moments is None:
+            return math.nan
+        classes = zip((1, 0), self.mixture.class_shares, self.moments, strict=True)
+        return sum(share * class_mean(outcome, own) for outcome, share, own in classes if share)
+
+    def _cells(self) -> Indices:
+        return self._points
+
+    @cached_property
+    def _points(self) -> Indices:
+        """Cells are narrow in logits as well as in ranks, so that a rare large loss stays apart."""
+        if len(self.scores) <= MOST_CELLS:
+            return np.arange(len(self.scores) + 1)
+        inner = self.scores.clip(1e-300, 1 - 1e-16)
+        logits = np.log(inner) - np.log1p(-inner)
+        steps = np.floor(logits * (MOST_CELLS / 2 / max(logits[0] - logits[-1], 1.0)))
+        by_rank = Curve.of(self.tally).thinned(MOST_CELLS // 2)
+        return np.union1d(by_rank, np.append(np.flatnonzero(changes(steps)), len(steps)))
+
+    def _statistic(self, top: Terms, bottom: Terms | None = None) -> Statistic:
+        """Of the mean of `top`, or of its sum over that of `bottom`."""
+
+        def by_cell(terms: Terms | None) -> Terms:
+            starts = self._points[:-1]
+            if terms is None:
+                return np.ones(len(starts)), np.ones(len(starts))
+            positive, negative = (
+                np.add.reduceat(side.mass * own, starts)
+                / np.maximum(np.add.reduceat(side.mass, starts, dtype=float), 1e-300)
+                for side, own in zip((self.tally.positive, self.tally.negative), terms, strict=True)
+            )
+            return positive, negative
+
+        return self.mixture.statistic(cache(lambda: (by_cell(top), by_cell(bottom))))
+
+
+def _dispersion(value: float, variance: float, cautious: float, events: float) -> float:
+    """The variance for each unit of the mean, which is the cautious one until events accumulate."""
+    observed = variance / value if value and variance >= 0 else 0.0
+    return observed + doubt(events) * max(cautious - observed, 0)
