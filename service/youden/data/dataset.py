@@ -8,7 +8,7 @@ import numpy as np
 
 from youden.data.cases import BASELINE, SCORE, Cases, TwoClasses
 from youden.stats.arrays import Numbers
-from youden.stats.core.counting import tally_rows
+from youden.stats.core.counting import tally_follow_up, tally_rows
 from youden.stats.core.sample import Sample
 from youden.stats.core.tally import Tally, in_precision
 from youden.stats.discrimination.binormal import Binormal
@@ -69,6 +69,8 @@ class Dataset:
         """Data like this, with no rows."""
         scores = np.zeros(0, bool if self.is_predicted else float)
         source = Cases(TwoClasses(np.zeros(0, bool)), {SCORE: scores})
+        if isinstance(self.source, Cases):
+            source = self.source.take(slice(0))
         return replace(self, source=source, n_dropped=0, n_missing_label=0)
 
     def model(self, sign: int) -> Binormal | None:
@@ -86,6 +88,11 @@ class Dataset:
                     tally = self.source if sign == 1 else self.source.reversed()
             self._tallies[sign] = tally
         return self._tallies[sign]
+
+    def follow_up_tally(self, sign: int) -> Tally:
+        """For rows with times: every row, with whether it had the event."""
+        assert isinstance(self.source, Cases)
+        return tally_follow_up(self.source.follow_up(self.score), sign)
 
     def n_entries(self, sign: int) -> int:
         """At least the tally's length, for reckoning costs."""

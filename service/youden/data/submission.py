@@ -14,8 +14,9 @@ class Needs:
     """What an endpoint asks of its data."""
 
     forms: frozenset[Form] = SCORED_FORMS | {"binormal"}
-    outcome: Literal["two_classes", "many_classes", "optional"] = "two_classes"
-    """`optional` takes two classes, and also rows or whole tables that have no label."""
+    outcome: Literal["two_classes", "many_classes", "optional", "follow_up"] = "two_classes"
+    """`optional` takes two classes, and also rows or whole tables that have no label.
+    `follow_up` needs times, and no horizon."""
     probabilities: bool = False
     may_be_empty: bool = False
     bytes_per_row: int = 64

@@ -4,14 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.data.cases import BASELINE, SCORE, ManyClasses, Outcome, TwoClasses
+from youden.data.cases import BASELINE, SCORE, FollowUp, ManyClasses, Outcome, TwoClasses
 from youden.data.submission import Needs
+from youden.errors import Unusable
 from youden.ingest import cells
 from youden.ingest.labels import Classes, predicted_positive
 from youden.ingest.roles import RowColumns
-from youden.ingest.values import Findings, read_scores
+from youden.ingest.values import Findings, read_scores, read_times
 from youden.schemas.data import Reading
 from youden.stats.arrays import Flags, Numbers
+
+WITHOUT_LABEL = (
+    "If those labels are only late, set `missing` to `drop`. If the rows were lost to follow-up, "
+    "label them as no event and give `times` (`time_column`) with a `horizon`. If they were never "
+    "verified because of their score, set `missing` to `adjust`."
+)
 
 
 @dataclass(slots=True)
@@ -25,6 +32,7 @@ class Observed:
 def read_observed(
     columns: RowColumns, rows: int, reading: Reading, needs: Needs, findings: Findings
 ) -> Observed:
+    _check_follow_up("times" in columns.by_role, reading, needs)
     if needs.outcome == "many_classes":
         observed = _many_classes(columns, findings)
     elif "labels" in columns.by_role:
@@ -43,16 +51,39 @@ def read_observed(
     return observed
 
 
+def _check_follow_up(has_times: bool, reading: Reading, needs: Needs) -> None:
+    if not has_times:
+        if needs.outcome == "follow_up":
+            raise Unusable("This needs how long each row was followed: `times` (`time_column`).")
+        reading.refuse("horizon", because="there are no `times` (`time_column`)")
+    elif needs.outcome == "many_classes":
+        raise Unusable("`times` (`time_column`) cannot apply: follow-up has one kind of event.")
+    elif reading.horizon is None and needs.outcome != "follow_up":
+        raise Unusable(
+            "Follow-up times need a `horizon`: the time by which the event makes a row positive."
+        )
+    elif reading.missing == "adjust":
+        raise Unusable(
+            "`missing` `adjust` cannot apply: censoring weights already stand in for rows of "
+            "unknown class. Set `missing` to `drop`."
+        )
+
+
 def _two_classes(
     columns: RowColumns, reading: Reading, needs: Needs, findings: Findings
 ) -> Observed:
     labels = Classes.read(columns.by_role["labels"], reading.positive_label)
     positive_label = labels.positive(reading.positive_label)
-    outcome, unlabelled = TwoClasses(labels.rows_of(positive_label)), labels.missing()
-    if np.count_nonzero(unlabelled):
+    positive, unlabelled = labels.rows_of(positive_label), labels.missing()
+    outcome: Outcome = TwoClasses(positive)
+    has_unlabelled = bool(np.count_nonzero(unlabelled))
+    if times := columns.by_role.get("times"):
+        findings.drop(labels.column, unlabelled)
+        outcome = FollowUp(positive, read_times(times, findings), reading.horizon)
+    elif has_unlabelled:
         if needs.outcome != "optional":
-            findings.allow_missing(labels.column, unlabelled)
-        outcome.known = ~unlabelled
+            findings.allow_missing(labels.column, unlabelled, WITHOUT_LABEL)
+        outcome = TwoClasses(positive, ~unlabelled, is_adjusted=reading.missing == "adjust")
     predictions: dict[str, Numbers] = {}
     for name, role in ((SCORE, "predictions"), (BASELINE, "baseline_predictions")):
         if column := columns.by_role.get(role):
@@ -60,9 +91,7 @@ def _two_classes(
             findings.drop(column, classes.missing())
             predictions[name] = predicted_positive(classes, labels, reading.positive_label)
     shown = positive_label if reading.positive_label is None else reading.positive_label
-    return Observed(
-        outcome, predictions, shown.strip(), None if outcome.known is None else unlabelled
-    )
+    return Observed(outcome, predictions, shown.strip(), unlabelled if has_unlabelled else None)
 
 
 def _many_classes(columns: RowColumns, findings: Findings) -> Observed:

@@ -26,6 +26,7 @@ ROLES = (
     Role("frequencies", "frequency_column", "number"),
     Role("clusters", "cluster_column", "key"),
     Role("timestamps", "timestamp_column", "time"),
+    Role("times", "time_column", "number"),
     Role("split", "split_column", "key"),
 )
 NAMED_SCORES = "named_scores", "class_scores"

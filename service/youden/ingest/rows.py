@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from youden.data.budget import Budget
-from youden.data.cases import Cases
+from youden.data.cases import Cases, TwoClasses
 from youden.data.dataset import Dataset, form_of
 from youden.data.groups import Dimension, Grouping, Groups
 from youden.data.submission import Needs, Submission
@@ -17,6 +17,7 @@ from youden.ingest.keys import read_dimensions
 from youden.ingest.labels import canonical
 from youden.ingest.outcomes import read_observed
 from youden.ingest.roles import RowColumns
+from youden.ingest.unknown_classes import check_stand_ins, selective_labels
 from youden.ingest.values import Findings, read_frequencies, read_weights
 from youden.schemas.data import Reading
 from youden.schemas.results import Note
@@ -31,7 +32,7 @@ def read_rows(
     baseline_value: str | None = None,
 ) -> Submission:
     rows, role = _common_length(columns), columns.by_role.get
-    budget.reserve(rows * _bytes_per_row(columns, needs))
+    budget.reserve(rows * _bytes_per_row(columns, needs, is_adjusted=reading.missing == "adjust"))
     findings = Findings(may_drop=reading.missing != "error")
     observed = read_observed(columns, rows, reading, needs, findings)
     cases = Cases(observed.outcome, observed.scores)
@@ -56,6 +57,8 @@ def read_rows(
         timeless = [dimension for dimension in dimensions if not dimension.is_window]
         submission.baseline = _submission(table, present & is_baseline, timeless, needs, budget)
     submission.notes = findings.notes
+    if needs.outcome == "two_classes":
+        submission.notes += selective_labels(submission.overall)
     return submission
 
 
@@ -70,7 +73,7 @@ def _common_length(columns: RowColumns) -> int:
     return len(first.values)
 
 
-def _bytes_per_row(columns: RowColumns, needs: Needs) -> int:
+def _bytes_per_row(columns: RowColumns, needs: Needs, *, is_adjusted: bool) -> int:
     """Measured peaks, rounded up: tests/engine/test_memory.py holds them to the real ones."""
 
     def has(*roles: str) -> bool:
@@ -83,6 +86,7 @@ def _bytes_per_row(columns: RowColumns, needs: Needs) -> int:
         + 96 * (has("clusters") or paired)
         + 48 * (bool(columns.keys) or has("timestamps", "split"))
         + 48 * has("timestamps")
+        + 192 * (has("times") or is_adjusted)
         + 24 * len(columns.named_scores)
     )
 
@@ -136,7 +140,9 @@ class _AllRows:
         return replace(self, cases=self.cases.take(rows), dropped=dropped, unlabelled=unlabelled)
 
     def dataset(self) -> Dataset:
-        cases, left_out = self.cases, self.unlabelled
+        cases, outcome = self.cases, self.cases.outcome
+        is_adjusted = isinstance(outcome, TwoClasses) and outcome.is_adjusted
+        left_out = None if is_adjusted else self.unlabelled
         if self.dropped is not None:
             cases = cases.take(np.flatnonzero(~self.dropped))
             left_out = self.dropped if left_out is None else self.dropped | left_out
@@ -154,6 +160,7 @@ def _submission(
     if not usable and not needs.may_be_empty:
         why = " once missing values and zero weights are left out" if len(table.cases) else ""
         raise Unusable(f"There are no rows{why}. Send at least one.")
+    check_stand_ins(overall.source)
     if not dimensions:
         return Submission(overall)
     grouping = Grouping(dimensions, rows)

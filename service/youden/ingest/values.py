@@ -15,6 +15,7 @@ from youden.stats.arrays import LARGEST, MOST_COUNTED, Flags, Floats, Numbers
 HEAVIEST = 1e100
 """Masses are squared and multiplied, which past this could overflow."""
 LIGHTEST = 1e-150
+_DROP = "Fill them in, or set `missing` to `drop` to leave those rows out."
 
 
 @dataclass(slots=True)
@@ -25,13 +26,12 @@ class Findings:
     dropped: Flags | None = None
     notes: list[Note] = field(default_factory=list)
 
-    def allow_missing(self, column: Column, is_missing: Flags) -> None:
+    def allow_missing(self, column: Column, is_missing: Flags, remedy: str = _DROP) -> None:
         """Refuse these rows, unless missing values are allowed."""
         if not self.may_drop:
             raise Unusable(
                 f"{column.title} has a missing value at {column.locate(int(is_missing.argmax()))} "
-                f"({np.count_nonzero(is_missing):,} in all). Fill them in, or set `missing` to "
-                "`drop` to leave those rows out."
+                f"({np.count_nonzero(is_missing):,} in all). {remedy}"
             )
 
     def drop(self, column: Column, is_missing: Flags) -> Flags | None:
@@ -100,6 +100,11 @@ def read_weights(column: Column, findings: Findings) -> Floats:
         rule = f"A weight under {LIGHTEST:g} cannot be squared. Scale the weights up, or send 0."
         refuse_where(column, weights, (weights > 0) & (weights < LIGHTEST), rule)
     return weights
+
+
+def read_times(column: Column, findings: Findings) -> Floats:
+    rule = "A time is how long the row was followed: a finite number, from 0 up."
+    return _within(column, findings, 0, LARGEST, rule).astype(float, copy=False)
 
 
 def read_frequencies(column: Column, findings: Findings) -> Numbers:

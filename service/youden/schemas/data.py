@@ -63,8 +63,11 @@ class Reading(Grouped):
 
     positive_label: Text | None = None
     """Needed unless labels are 0/1, -1/1, true/false, yes/no or positive/negative."""
-    missing: Literal["error", "drop"] = "error"
-    """What to do with a row that has a missing value. Dropped rows are counted."""
+    missing: Literal["error", "drop", "adjust"] = "error"
+    """What to do with a row that has a missing value. Dropped rows are counted. With `adjust`,
+    labelled rows of like score stand in for rows without a label, and other rows are dropped."""
+    horizon: Annotated[float, Field(ge=0)] | None = None
+    """With follow-up times: the time by which the event makes a row positive, in their unit."""
 
 
 class Data(Reading):
@@ -83,7 +86,9 @@ class Data(Reading):
     groups: Annotated[dict[Name, ValueArray], Field(max_length=MOST_KEYS)] = {}
     """For each name, each row's value. Every combination gets a result of its own."""
     timestamps: TimeArray | None = None
-    """RFC 3339, for `window`."""
+    """For `window`: RFC 3339, or numbers since 1970."""
+    times: NumberArray | None = None
+    """How long each row was followed. Its label says whether that ended in the event."""
     positive_scores: NumberArray | None = None
     negative_scores: NumberArray | None = None
     histogram: Histogram | None = None
@@ -112,6 +117,8 @@ class Columns(Reading):
     """Rows with the same value, such as a patient, are not independent."""
     timestamp_column: Name = "timestamp"
     """For `window`."""
+    time_column: Name | None = None
+    """How long each row was followed. Its label says whether that ended in the event."""
     sheet: Name | None = None
     """The sheet of an xlsx workbook."""
 

@@ -48,7 +48,10 @@ class Counts(Part):
     n_dropped: int
     """Rows left out for a missing value."""
     n_missing_label: int
-    """Those of them whose label was missing."""
+    """Rows whose label was missing. They are among those dropped, unless `missing` is `adjust`."""
+    horizon: NotRequired[float]
+    n_censored: NotRequired[int]
+    """With follow-up times: rows that were lost before their class was known."""
     weight_positive: NotRequired[float]
     weight_negative: NotRequired[float]
 

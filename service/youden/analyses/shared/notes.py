@@ -21,8 +21,9 @@ NEEDS_PREVALENCE: Cause = (
 )
 BELOW_CHANCE: Cause = (
     "below_chance",
-    "The AUC is under 0.5. If positives score the other way, change the direction.",
+    "This is under 0.5. If positives score the other way, change the direction.",
 )
+NO_PAIRS: Cause = "undefined", "No row is seen to have its event before another row's time ends."
 UNDEFINED: Cause = "undefined", "The data is too sparse for this: it would be 0 / 0."
 INFINITE: Cause = "infinite", "The value is infinite."
 NO_INTERVAL: Cause = "undefined", "This method gives no limit for this data."

@@ -31,7 +31,7 @@ _FIELDS: dict[Form, tuple[str, ...]] = {
     "summaries": ("summaries",),
     "confusion_matrix": ("confusion_matrix",),
 }
-_OF_ROWS = "groups", *NAMED_SCORES, *(role.field for role in ROLES)
+_OF_ROWS = "groups", "horizon", *NAMED_SCORES, *(role.field for role in ROLES)
 _INAPPLICABLE: dict[Form, tuple[str, ...]] = {
     "two_samples": ("positive_label", "group_by", "window"),
     "summaries": ("positive_label", "missing"),
@@ -75,7 +75,9 @@ def _settle_baseline(baseline: Data, data: Data, needs: Needs) -> tuple[Form, li
     own_keys = {name for item in baseline.summaries or () for name in item.key}
     if not baseline.group_by and own_keys.union(baseline.groups).issuperset(keys):
         baseline.group_by = keys
-    inherited = [name for name in ("positive_label", "missing") if _applies(name, form)]
+    inherited = [name for name in ("positive_label", "missing", "horizon") if _applies(name, form)]
+    if baseline.times is None and "horizon" in inherited:
+        inherited.remove("horizon")
     for name in set(inherited).difference(baseline.given()):
         setattr(baseline, name, getattr(data, name))
     return form, inherited
@@ -180,6 +182,8 @@ def _two_samples(data: Data, needs: Needs, budget: Budget) -> Submission:
     rows = sum(len(column.values) for column in columns)
     budget.check_rows(rows)
     budget.reserve(rows * (needs.bytes_per_row + 16))
+    if data.missing == "adjust":
+        raise Unusable("`missing` `adjust` is for rows without a label, but two samples have none.")
     samples, notes = [], []
     for column in columns:
         findings = Findings(may_drop=data.missing != "error")

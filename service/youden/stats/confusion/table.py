@@ -16,6 +16,15 @@ TP, FP, FN, TN = range(4)
 Cells: TypeAlias = tuple[int, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class _StudySize:
+    """With estimated weights, `by_cluster` holds influences, which do not tell these."""
+
+    units: int
+    cluster_masses: Floats | None
+    """Each cluster's mass in each cell, if there are clusters."""
+
+
 @dataclass(slots=True)
 class ConfusionTable:
     """Cells in the order TP, FP, FN, TN."""
@@ -23,8 +32,10 @@ class ConfusionTable:
     mass: list[float]
     squared: list[float] | None
     by_cluster: Floats | None = None
+    """What each cluster adds to each cell; with estimated weights, each independent unit."""
     is_plain: bool = True
     """Whether cells count independent, unweighted rows."""
+    study: "_StudySize | None" = None
 
     @classmethod
     def at(cls, tally: Tally, point: int, start: int = 0) -> "ConfusionTable":
@@ -43,12 +54,31 @@ class ConfusionTable:
         table = cls(mass, None, is_plain=False)
         if positive.squared is not None and negative.squared is not None:
             table.squared = cells(positive.squared, negative.squared)
-        if (rows := tally.rows) and rows.cluster is not None and len(rows.cluster):
-            is_outside = (rows.entry >= point) | (rows.entry < start)
-            cell = 4 * rows.cluster + 2 * is_outside + ~rows.sample.positive
-            totals = np.bincount(cell, rows.sample.mass(), 4 * (int(rows.cluster.max()) + 1))
+        rows = tally.rows
+        if rows is None or not len(rows.entry) or not (tally.is_clustered or rows.sample.study):
+            return table
+        cell = 2 * ((rows.entry >= point) | (rows.entry < start)) + ~rows.sample.positive
+        if rows.cluster is not None:
+            slots = 4 * (int(rows.cluster.max()) + 1)
+            totals = np.bincount(4 * rows.cluster + cell, rows.sample.mass(), slots)
             table.by_cluster = totals.reshape(-1, 4).T.astype(float, order="C")
+        if study := rows.sample.study:
+            table.study = _StudySize(study.units, table.by_cluster)
+            table.by_cluster = np.array([study.by_unit(1.0 * (cell == c)) for c in range(4)])
         return table
+
+    def transposed(self) -> "ConfusionTable":
+        """With truth and prediction in each other's place."""
+        swap, study = [TP, FN, FP, TN], self.study
+        if study is not None and study.cluster_masses is not None:
+            study = _StudySize(study.units, study.cluster_masses[swap])
+        return ConfusionTable(
+            [self.mass[cell] for cell in swap],
+            None if self.squared is None else [self.squared[cell] for cell in swap],
+            None if self.by_cluster is None else self.by_cluster[swap],
+            self.is_plain,
+            study,
+        )
 
     def proportion(self, hits: Cells, misses: Cells) -> Proportion:
         hit, miss = _sum(self.mass, hits), _sum(self.mass, misses)
@@ -72,11 +102,15 @@ class ConfusionTable:
             # The variance of a ratio of cluster totals (Rao and Scott 1992, Biometrics 48:577).
             totals = self.by_cluster[list(hits + misses)].sum(0)
             influence = (self.by_cluster[list(hits)].sum(0) - value * totals) / total
-            clusters, independent = int(np.count_nonzero(totals)), variance
-            variance = float(influence @ influence) * unbiased(clusters)
-            cautious = kish(totals)
+            units, masses, independent = int(np.count_nonzero(totals)), totals, variance
+            if self.study is not None:
+                units, by_cell = self.study.units, self.study.cluster_masses
+                masses = totals[:0] if by_cell is None else by_cell[list(hits + misses)].sum(0)
+            variance = float(influence @ influence) * unbiased(units)
             events /= max(1.0, ratio(variance, independent))
-            df = max(cautious - 1, 1)
+            if len(masses):
+                cautious = kish(masses)
+                df = max(cautious - 1, 1)
         size = effective_size(value, variance, cautious, events / 4)
         return Proportion(value, size, df, variance, influence)
 

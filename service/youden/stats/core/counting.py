@@ -11,7 +11,7 @@ from youden.stats.kernels.sorting import FEW_ROWS, order_rows, sort_labels
 
 def tally_rows(sample: Sample, sign: int, *, keep_rows: bool = False) -> Tally:
     """Sort once, by the cheapest way that keeps what the design needs."""
-    keep_rows = keep_rows or sample.clusters is not None
+    keep_rows = keep_rows or sample.clusters is not None or sample.study is not None
     if sample.scores.dtype == bool:
         return _tally_predictions(sample, keep_rows)
     precision = sample.scores.dtype.type
@@ -111,8 +111,15 @@ def _tally_predictions(sample: Sample, keep_rows: bool) -> Tally:
 
 
 def _rows(sample: Sample, entry: Indices) -> RowIndex:
-    cluster = sample.clusters
-    if cluster is not None and len(cluster) and cluster.max() > 2 * len(cluster):
-        # A small group of a large sample must not pay for all the sample's clusters.
-        cluster = np.unique(cluster, return_inverse=True)[1]
-    return RowIndex(sample, entry, None if cluster is None else cluster.astype(np.intp, copy=False))
+    return RowIndex(sample, entry, sample.close_clusters())
+
+
+def tally_follow_up(sample: Sample, sign: int) -> Tally:
+    """An entry for each row, unsorted, since rows of one score differ in their times.
+
+    The positives are the events. It serves counts and variances, and has no curve.
+    """
+    labels = sample.positive.view(np.int8)
+    sides = _weigh(sample, np.arange(len(sample)), labels, None)
+    rows = _rows(sample, np.arange(len(sample)))
+    return Tally(*sides, sign, lambda at: sample.scores[at].astype(float), rows=rows)

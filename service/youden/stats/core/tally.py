@@ -91,6 +91,10 @@ class Tally:
         return len(self.positive.mass)
 
     @property
+    def is_empty(self) -> bool:
+        return not self.positive.total + self.negative.total
+
+    @property
     def has_both_classes(self) -> bool:
         return self.positive.total > 0 and self.negative.total > 0
 
@@ -123,8 +127,11 @@ class Tally:
     @property
     def is_plain(self) -> bool:
         """Whether masses count unweighted, independent rows."""
-        clustered = self.rows is not None and self.rows.cluster is not None
-        return not (self.positive.weighted or self.negative.weighted or clustered)
+        return not (self.positive.weighted or self.negative.weighted or self.is_clustered)
+
+    @property
+    def is_clustered(self) -> bool:
+        return self.rows is not None and self.rows.cluster is not None
 
     def unresolved(self) -> Flags:
         """Which entries may hold different scores, whose order is lost."""

@@ -11,6 +11,7 @@ from youden.stats.arrays import Floats, Indices, Numbers
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
 from youden.stats.inference.measured import Measured
+from youden.stats.kernels.sorting import ranks
 
 MOST_CELLS = 400
 """Finer cells no longer change the replicates' spread."""
@@ -86,7 +87,7 @@ class Resampler:
 
 
 def bootstrap(measured: Sequence[Measured], plan: Resampling) -> Floats:
-    """Replicates of statistics of the same rows: one row of the result for each statistic."""
+    """Replicates of statistics of the same rows, or of shared clusters: a row for each."""
     tallies = [item.tally for item in measured]
     edges = [Curve.of(tally).thinned(MOST_CELLS + 1) for tally in tallies]
     resampler = Resampler(tallies, edges, pooled=measured[0].influence.pooled)
@@ -131,30 +132,31 @@ def _cells_as_units(tally: Tally, edges: Indices) -> tuple[Numbers, Numbers, csr
 def _rows_as_units(
     tallies: Sequence[Tally], edges: Sequence[Indices]
 ) -> tuple[Numbers, Numbers, csr_array]:
-    rows = tallies[0].rows
-    assert rows is not None
-    is_negative, mass = ~rows.sample.positive, rows.sample.mass()
-    cells, offset = [], 0
+    """Tallies of different rows are drawn together through the clusters that they share."""
+    samples, cells, offset = [], [], 0
     for tally, points in zip(tallies, edges, strict=True):
         assert tally.rows is not None
+        samples.append(tally.rows.sample)
         width = len(points) - 1
         cell_of_entry = np.arange(width).repeat(np.diff(points))
-        cells.append(cell_of_entry[tally.rows.entry] + width * is_negative + offset)
+        cells.append(cell_of_entry[tally.rows.entry] + width * ~samples[-1].positive + offset)
         offset += 2 * width
 
-    if rows.cluster is None:
+    if samples[0].clusters is None:
         unit = _dense(cells[0] * offset + cells[-1])
-        counts = _like_rows(*(np.bincount(unit, x) for x in (mass, rows.sample.squared_mass())))[0]
+        masses = samples[0].mass(), samples[0].squared_mass()
+        counts = _like_rows(*(np.bincount(unit, values) for values in masses))[0]
+        unit = np.tile(unit, len(cells))
     else:
-        unit = _dense(rows.cluster)
+        unit = ranks(np.concatenate([s.clusters for s in samples if s.clusters is not None]))
         if (clusters := int(unit.max()) + 1) > MOST_CLUSTERS:
             unit = np.random.default_rng(0).permutation(clusters)[unit] % MOST_CLUSTERS
         counts = np.ones(min(clusters, MOST_CLUSTERS), np.int64)
     # Units of positives, of negatives and of both are strata, so that both classes stay.
-    strata = (np.bincount(unit, is_negative) > 0) + 2 * (np.bincount(unit, ~is_negative) > 0)
-    shares = np.tile(mass / counts[unit], len(cells))
-    places = np.concatenate(cells), np.tile(unit, len(cells))
-    return counts, strata, csr_array((shares, places), (offset, len(counts)))
+    is_positive = np.concatenate([sample.positive for sample in samples])
+    strata = (np.bincount(unit, ~is_positive) > 0) + 2 * (np.bincount(unit, is_positive) > 0)
+    shares = np.concatenate([sample.mass() for sample in samples]) / counts[unit]
+    return counts, strata, csr_array((shares, (np.concatenate(cells), unit)), (offset, len(counts)))
 
 
 def _dense(codes: Indices) -> Indices:

@@ -6,7 +6,7 @@ DeLong, DeLong and Clarke-Pearson (1988, Biometrics 44:837) and, with clusters, 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Influence:
     negative: Floats
     pooled: bool = False
     """Whether class sizes are random and matter. If not, each class's influences sum to zero."""
+    _by_cluster: tuple[Numbers, Floats] | None = field(default=None, init=False)
+    """Kept for a baseline that many datasets meet."""
 
 
 @dataclass(slots=True)
@@ -54,12 +56,14 @@ def spread(tally: Tally, influence: Influence) -> Spread:
     terms = (positive.squared, influence.positive), (negative.squared, influence.negative)
     sums = on_both(lambda term: dot_squares(*term), terms[0], terms[1], len(tally))
     independent = _of_rows(tally, sums, influence.pooled)
-    if tally.rows is None or tally.rows.cluster is None:
+    rows = tally.rows
+    if rows is None or (rows.cluster is None and rows.sample.study is None):
         return independent
-    clustered = _of_clusters(tally.rows, _by_row(tally.rows, influence), influence.pooled)
-    if independent.variance > 0 and clustered.variance > independent.variance:
-        clustered.design_effect = clustered.variance / independent.variance
-    return clustered
+    by_row = row_influences(rows, influence)
+    found = independent if rows.cluster is None else _of_clusters(rows, by_row, influence.pooled)
+    if independent.variance > 0 and found.variance > independent.variance:
+        found.design_effect = found.variance / independent.variance
+    return _of_study(found, rows, by_row)
 
 
 def paired_spread(tally: Tally, influence: Influence, other: Tally, taken: Influence) -> Spread:
@@ -67,13 +71,60 @@ def paired_spread(tally: Tally, influence: Influence, other: Tally, taken: Influ
     assert tally.rows is not None
     assert other.rows is not None
     terms = (tally.rows, influence), (other.rows, taken)
-    difference, subtracted = on_both(lambda term: _by_row(*term), terms[0], terms[1], len(tally))
+    difference, subtracted = on_both(
+        lambda term: row_influences(*term), terms[0], terms[1], len(tally)
+    )
     difference -= subtracted
-    if tally.rows.cluster is not None:
-        return _of_clusters(tally.rows, difference, influence.pooled)
-    squared, is_positive = tally.rows.sample.squared_mass(), tally.rows.sample.positive
-    sums = [dot_squares(squared * member, difference) for member in (is_positive, ~is_positive)]
-    return _of_rows(tally, (sums[0], sums[1]), influence.pooled)
+    return spread_of_rows(tally, difference, pooled=influence.pooled)
+
+
+def spread_of_rows(tally: Tally, by_row: Floats, *, pooled: bool) -> Spread:
+    """The spread of a statistic whose influences are given for each of the tally's rows."""
+    rows = tally.rows
+    assert rows is not None
+    if rows.cluster is not None:
+        return _of_study(_of_clusters(rows, by_row, pooled), rows, by_row)
+    squared, is_positive = rows.sample.squared_mass(), rows.sample.positive
+    sums = [dot_squares(squared * member, by_row) for member in (is_positive, ~is_positive)]
+    return _of_study(_of_rows(tally, (sums[0], sums[1]), pooled), rows, by_row)
+
+
+def shared_covariance(tally: Tally, influence: Influence, other: Tally, taken: Influence) -> float:
+    """Of two statistics of different rows, through the clusters that have rows in both."""
+    if not (tally.is_clustered and other.is_clustered):
+        return 0.0
+    (codes, totals), (other_codes, other_totals) = (
+        _cluster_totals(tally, influence),
+        _cluster_totals(other, taken),
+    )
+    places = np.minimum(np.searchsorted(other_codes, codes), len(other_codes) - 1)
+    shared = np.flatnonzero(other_codes[places] == codes)
+    if not len(shared):
+        return 0.0
+    correction = math.sqrt(unbiased(len(codes)) * unbiased(len(other_codes)))
+    return correction * float(totals[shared] @ other_totals[places[shared]])
+
+
+def _cluster_totals(tally: Tally, influence: Influence) -> tuple[Numbers, Floats]:
+    """The clusters' own codes, increasing, and each one's influence."""
+    if influence._by_cluster is None:
+        assert tally.rows is not None
+        sample, by_row = tally.rows.sample, row_influences(tally.rows, influence)
+        if study := sample.study:
+            sample, by_row = study.rows, study.weights.influences(by_row, study.rows.mass())
+        assert sample.clusters is not None
+        codes, cluster = np.unique(sample.clusters, return_inverse=True)
+        influence._by_cluster = codes, np.bincount(cluster, by_row * sample.mass()).astype(float)
+    return influence._by_cluster
+
+
+def _of_study(fixed: Spread, rows: RowIndex, by_row: Floats) -> Spread:
+    """The spread with the weights held fixed, corrected for their having been estimated."""
+    study = rows.sample.study
+    if study is not None and fixed.variance > 0:
+        units = study.by_unit(by_row)
+        fixed.variance = float(units @ units) * unbiased(study.units)
+    return fixed
 
 
 def kish(masses: Numbers) -> float:
@@ -82,7 +133,8 @@ def kish(masses: Numbers) -> float:
     return 1 / float(np.square(masses / total).sum()) if total else 0.0
 
 
-def _by_row(rows: RowIndex, influence: Influence) -> Floats:
+def row_influences(rows: RowIndex, influence: Influence) -> Floats:
+    """Each row's influence, for each unit of its mass."""
     both = np.concatenate((influence.negative, influence.positive))
     places = rows.sample.positive * len(influence.negative)
     places += rows.entry

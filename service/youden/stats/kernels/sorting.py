@@ -107,3 +107,11 @@ def _differs(bits: Numbers, ignored: int) -> Flags:
 
     on_halves(compare, len(bits) - 1)
     return is_start
+
+
+def ranks(values: Numbers) -> Indices:
+    """Each row's place among the distinct values, from 0 for the least."""
+    order, is_start = order_rows(values if values.dtype.kind == "f" else values.astype(float), -1)
+    places = np.empty(len(values), np.intp)
+    places[order] = is_start.cumsum() - 1
+    return places
