@@ -9,6 +9,7 @@ from pyarrow import parquet
 from youden.data.budget import Budget
 from youden.ingest import cells, formats
 from youden.ingest.columns import Column
+from youden.ingest.sources import File
 from youden.settings import Settings
 
 WANTED = {"label": "label", "score": "number"}
@@ -39,12 +40,20 @@ def floats(values):
     return [None if number != number else number for number in cells.numbers(values).tolist()]
 
 
+def read_table(body, media_type, wanted=WANTED, budget=DEFAULTS, charset=None, **options):
+    body = pa.py_buffer(body.encode() if isinstance(body, str) else body)
+    return formats.read_parts([File(body, media_type, charset)], wanted, budget, **options)
+
+
 def read(body, media_type="text/csv", wanted=WANTED, budget=DEFAULTS, **options):
     """A table as plain lists, with None for missing."""
-    body = pa.py_buffer(body.encode() if isinstance(body, str) else body)
-    table = formats.read_table(body, media_type, wanted, budget, **options)
+    return as_lists(read_table(body, media_type, wanted, budget, **options), wanted)
+
+
+def as_lists(table, wanted=WANTED):
+    columns = table.columns
     return {
-        name: floats(table[name]) if kind == "number" else names(table[name], kind)
+        name: floats(columns[name]) if kind == "number" else names(columns[name], kind)
         for name, kind in wanted.items()
     }
 

@@ -2,9 +2,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.ingest.tables import DEFAULTS, WANTED, arrow_bytes, limited, read
+from tests.ingest.tables import DEFAULTS, WANTED, arrow_bytes, limited, read, read_table
 from youden.errors import TooLarge, Unparseable
-from youden.ingest import cells, formats
+from youden.ingest import cells
 
 ARROW = "application/vnd.apache.arrow.stream"
 each_layout = pytest.mark.parametrize("new", [pa.ipc.new_stream, pa.ipc.new_file])
@@ -21,7 +21,7 @@ def test_batches(new, compression):
 
 def test_scores_stay_in_the_body():
     body = pa.py_buffer(arrow_bytes(pa.table({"label": [1], "score": [0.5], "other": [0]})))
-    scores = cells.numbers(formats.read_table(body, ARROW, WANTED, DEFAULTS)["score"])
+    scores = cells.numbers(read_table(body, ARROW, WANTED, DEFAULTS).columns["score"])
     assert body.address < scores.ctypes.data < body.address + body.size
 
 
@@ -46,7 +46,7 @@ def test_views_of_one_long_text_count():
 
 def test_an_index_past_its_dictionary_is_refused():
     labels = pa.DictionaryArray.from_arrays([0, 99], ["a"], safe=False)
-    with pytest.raises(Unparseable, match="damaged"):
+    with pytest.raises(Unparseable, match="cannot be read"):
         read(arrow_bytes(pa.table({"label": labels, "score": [1, 2]})), ARROW)
 
 
@@ -61,5 +61,5 @@ def test_a_damaged_type_is_refused():
         pa.table({"x": pa.array([1], pa.decimal128(5)).view(pa.decimal128(5, 99))})
     )
     for body in (zoned.replace(b"Paris", b"Par\xffs"), scaled):
-        with pytest.raises(Unparseable, match="damaged"):
+        with pytest.raises(Unparseable, match="cannot be read"):
             read(body, ARROW, {"x": "key"})

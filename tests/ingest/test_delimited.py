@@ -80,8 +80,8 @@ def test_a_fraction_after_many_integers_and_across_blocks():
         ('label,score,n\n1,2,"b\n0,3,"c\n', Unparseable, "quote opens in row 1"),
         ("label,score,score\n1,2,3\n", Unusable, "Columns 2 and 3 are both named 'score'"),
         (f"label,score\n1,{2**53}\n0,{2**53 + 1}\n", Unusable, "too many digits"),
-        (CLEAN.replace("\n", ""), Unparseable, "--data-binary"),
-        ("\n\n", Unparseable, "no header"),
+        (CLEAN.replace("\n", ""), Unparseable, "is one line"),
+        ("\n\n", Unparseable, "is empty"),
         (b"\xef\xbb\xbflabel,score\n\x81,1\n", Unparseable, "not text in"),
     ],
 )

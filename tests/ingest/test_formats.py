@@ -28,7 +28,7 @@ each_format = pytest.mark.parametrize("media_type", READERS)
 def test_one_table(media_type):
     body = BODIES[media_type]
     assert read(body, media_type, budget=limited(max_rows=3)) == TABLE.to_pydict()
-    assert read(body, media_type, {}) == {}
+    assert read(body, None) == read(gzip.compress(body), media_type) == TABLE.to_pydict()
     assert read(body, media_type, {"score": "number", "SCORE": "key"}) == {
         "score": [0.5, None, 2],
         "SCORE": ["0.5", None, "2"],
@@ -56,9 +56,10 @@ def test_another_format_sent_as_csv_is_named(media_type):
 
 
 def test_other_slips():
-    with pytest.raises(UnknownFormat, match="Content-Encoding: gzip"):
-        read(gzip.compress(BODIES["text/csv"]))
-    with pytest.raises(Unusable, match="sheet applies only"):
+    with pytest.raises(UnknownFormat, match="is an image, not a table") as refusal:
+        read(b"\x89PNG\r\n\x1a\n")
+    assert refusal.value.remedy is None
+    with pytest.raises(Unusable, match="`sheet` applies only"):
         read(BODIES["text/csv"], sheet="one")
 
 

@@ -42,11 +42,11 @@ def test_long_identifiers_stay_apart():
     ("line", "refusal", "message"),
     [
         ('{"label": 1, "score": ', Unparseable, "Line 21 is not one JSON object"),
-        (ROW.strip() * 2, Unparseable, "--data-binary"),
+        (ROW.strip() * 2, Unparseable, "Extra data"),
         ("null", Unparseable, "Expecting an object"),
         ('{"a":' + "[" * 100_000, Unparseable, "Nested too deeply"),
         ('{"label": "\\ud800", "score": 1}', Unparseable, "surrogate"),
-        ('{"label": 1, "score": [0.2, 0.8]}', Unusable, "list or object in row 21"),
+        ('{"label": 1, "score": [0.2, 0.8]}', Unusable, "a list in row 21"),
         ('{"label": 1, "score": 1, "score": 2}', Unusable, "row 21 names 'score' twice"),
         ('{"label": 1, "score": "<0.01"}', Unusable, "'<0.01' in row 21"),
     ],

@@ -9,9 +9,8 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from tests.ingest.tables import DEFAULTS, limited, parquet_bytes, read
+from tests.ingest.tables import DEFAULTS, limited, parquet_bytes, read, read_table
 from youden.errors import TooLarge, Unusable
-from youden.ingest import formats
 from youden.ingest.time.instants import instants
 
 PARQUET = "application/vnd.apache.parquet"
@@ -60,7 +59,7 @@ def test_files_of_another_writer(tmp_path, version):
 def test_int96_is_an_instant():
     table = pa.table({"at": [datetime(2024, 1, 1)]})
     body = pa.py_buffer(parquet_bytes(table, use_deprecated_int96_timestamps=True))
-    times = formats.read_table(body, PARQUET, {"at": "time"}, DEFAULTS)["at"]
+    times = read_table(body, PARQUET, {"at": "time"}, DEFAULTS).columns["at"]
     assert instants(times, ZoneInfo("Asia/Tokyo")).tolist() == [datetime(2024, 1, 1)]
 
 
@@ -87,5 +86,5 @@ def test_a_long_dictionary_entry_is_not_repeated():
     labels = pa.DictionaryArray.from_arrays(np.zeros(50_000, np.int8), ["x" * 100_000])
     body = parquet_bytes(pa.table({"label": labels}), store_schema=False)
     assert parquet.read_schema(io.BytesIO(body)).types == [pa.string()]
-    values = formats.read_table(pa.py_buffer(body), PARQUET, KEYS, SMALL)["label"].values
+    values = read_table(pa.py_buffer(body), PARQUET, KEYS, SMALL).columns["label"].values
     assert (len(values), values.nbytes < 2**20) == (50_000, True)

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 import pytest
 
-from tests.ingest.tables import DEFAULTS, limited, read, xlsx_bytes
+from tests.ingest.tables import DEFAULTS, limited, read, read_table, xlsx_bytes
 from youden.errors import TooLarge, Unusable
-from youden.ingest.formats import XLSX, read_table
+from youden.ingest.formats import XLSX
 from youden.ingest.time.instants import instants
 
 HEADER = ["label", "score"]
@@ -41,7 +41,7 @@ def test_choice_of_sheet():
 
 def test_date_cells_are_local():
     body = xlsx_bytes(data=[["at"], [datetime(2024, 1, 31, 14, 5)], [date(2024, 2, 1)]])
-    times = read_table(pa.py_buffer(body), XLSX, {"at": "time"}, DEFAULTS)["at"]
+    times = read_table(pa.py_buffer(body), XLSX, {"at": "time"}, DEFAULTS).columns["at"]
     expected = [datetime(2024, 1, 31, 13, 5), datetime(2024, 1, 31, 23)]
     assert instants(times, ZoneInfo("Europe/Berlin")).tolist() == expected
 

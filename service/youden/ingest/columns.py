@@ -2,18 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-Kind: TypeAlias = Literal["number", "label", "key", "time"]
-"""What a column is wanted as. A key names a group or a cluster, and its text is kept as it is."""
+Kind: TypeAlias = Literal["number", "label", "key", "time", "vector"]
+"""What a column is wanted as. A key names a group or a cluster, and its text is kept as it is.
+A vector is a list of numbers in each row, and comes as list<double>."""
 
 Values: TypeAlias = "pa.ChunkedArray[Any]"
 
 
 def data_row(index: int) -> str:
     return f"row {index + 1}"
+
+
+class Extension(NamedTuple):
+    """An Arrow extension type, whether or not this process has it registered."""
+
+    name: str
+    """Such as pandas.period."""
+    metadata: bytes
+    """Such as {"freq": "M"}."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +35,5 @@ class Column:
     """How a message names the place of the value at an index."""
     decimal_comma: bool | None = None
     """Whether text writes one half as 0,5; None where the format does not tell."""
+    extension: Extension | None = None
+    """What the stored values stand for, where the format says."""

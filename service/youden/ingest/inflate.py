@@ -1,4 +1,4 @@
-"""Compressed request bodies, inflated piece by piece within the limit."""
+"""Compressed data, inflated piece by piece within the limit."""
 
 import gzip
 import io
@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from youden.data.budget import Budget
-from youden.errors import UnknownFormat, Unparseable, quoted
+from youden.errors import Remedy, UnknownFormat, Unparseable, quoted
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -18,6 +18,7 @@ else:
     from backports import zstd
 
 PIECE = 2**20
+_MAGIC = {b"\x1f\x8b\x08": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
 _OPENERS: dict[str, Callable[[Any], io.BufferedIOBase]] = {
     "gzip": lambda source: gzip.GzipFile(fileobj=source),
     "x-gzip": lambda source: gzip.GzipFile(fileobj=source),
@@ -25,23 +26,35 @@ _OPENERS: dict[str, Callable[[Any], io.BufferedIOBase]] = {
 }
 
 
+def unpacked(body: pa.Buffer, content_encoding: str, budget: Budget) -> pa.Buffer:
+    """A file's contents. It may be compressed in itself, whatever was done to it on the way."""
+    body = inflate(body, content_encoding, budget)
+    return inflate(body, _compression(body), budget)
+
+
+def _compression(body: pa.Buffer) -> str:
+    start = body[:4].to_pybytes()
+    return next((name for magic, name in _MAGIC.items() if start.startswith(magic)), "")
+
+
 def inflate(body: pa.Buffer, content_encoding: str, budget: Budget) -> pa.Buffer:
+    """The bytes without the compression that they are said to have."""
     encoding = content_encoding.strip().lower()
     if encoding in ("", "identity"):
         return body
     if encoding not in _OPENERS:
         raise UnknownFormat(
-            f"The Content-Encoding {quoted(content_encoding)} is not supported. "
-            "Use gzip or zstd, once, or send the body uncompressed."
+            f"The compression {quoted(content_encoding)} is not supported. "
+            "Use gzip or zstd, once, or none."
         )
     try:
         with _OPENERS[encoding](pa.BufferReader(body)) as stream:
             pieces = iter(lambda: stream.read(PIECE), b"")
-            return gather(pieces, budget, "The body is too large once inflated, in bytes")
+            return gather(pieces, budget, "The data is too large once inflated, in bytes")
     except (EOFError, OSError, zlib.error, zstd.ZstdError):
         raise Unparseable(
-            f"The body is cut short, damaged or not {encoding} data as Content-Encoding says. "
-            "Send the whole file with curl --data-binary, or leave that header out."
+            f"The data is cut short, damaged or not {encoding} data.",
+            Remedy.WHOLE_FILE if _compression(body) == encoding else Remedy.COMPRESSION,
         ) from None
 
 

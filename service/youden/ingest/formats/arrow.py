@@ -1,30 +1,33 @@
-"""Arrow IPC streams and files."""
+"""Arrow IPC streams and files, and Arrow tables in memory."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from youden.ingest.cells.categorical import same_memory
-from youden.ingest.columns import Column
+from youden.ingest.columns import Column, Extension, Values
 from youden.ingest.formats.arrow_sizes import inflated_size, messages
 from youden.ingest.formats.damage import check_type, refusing_damage
-from youden.ingest.formats.headers import find_columns, title
-from youden.ingest.formats.upload import Upload
+from youden.ingest.formats.headers import EmptyFile, find_places, title, wanted_columns
+from youden.ingest.formats.upload import Table, Upload
 
 _TOO_LARGE = "The Arrow data is too large once inflated, in bytes"
 _BYTES_PER_CHUNK = 1024  # the objects that describe one column of one batch
+_BYTES_PER_RUN_ROW = 16  # an index and a value
 
 
-def read_arrow(upload: Upload) -> dict[str, Column]:
+def read_arrow(upload: Upload) -> Table:
     """Either layout is taken under either media type, since the first bytes tell them apart."""
     is_file = upload.body[:6].to_pybytes() == b"ARROW1"
     open_reader: Any = pa.ipc.open_file if is_file else pa.ipc.open_stream
     with refusing_damage("Arrow IPC data"):
         reader = open_reader(upload.body)
-        positions = find_columns(upload, reader.schema.names)
-        fields = sorted(set(positions.values()))
+        headers = reader.schema.names
+        places = find_places(upload, headers)
+        fields = sorted({place.position for place in places.values()})
         for field in fields:
             check_type(reader.schema.field(field).type)
         inflated = _check_inflated_size(upload, is_file, len(fields))
@@ -32,10 +35,49 @@ def read_arrow(upload: Upload) -> dict[str, Column]:
             options = pa.ipc.IpcReadOptions(included_fields=fields, use_threads=inflated > 2**20)
             reader = open_reader(upload.body, options=options)
         table = pa.Table.from_batches(_checked_batches(upload, reader, is_file), reader.schema)
-    return {
-        name: Column(title(name), table.column(fields.index(position)))
-        for name, position in positions.items()
+        read = {
+            position: stored_column(upload, table.field(at), table.column(at))
+            for at, position in enumerate(fields)
+        }
+        return Table(wanted_columns(upload, headers, places, read))
+
+
+def read_in_memory(upload: Upload, table: pa.Table) -> Table:
+    """A table that the caller holds, without a copy."""
+    if not table.num_columns:
+        raise EmptyFile("The table is empty. Use one with columns and rows.")
+    headers = table.column_names
+    places = find_places(upload, headers)
+    upload.budget.check_rows(len(table))
+    read = {
+        at: stored_column(upload, table.field(at), table.column(at)) for at, _ in places.values()
     }
+    return Table(wanted_columns(upload, headers, places, read))
+
+
+def stored_column(upload: Upload, field: Any, values: Values) -> Column:
+    """A typed column with what its field says of it, and with runs written out."""
+    kind: Any = values.type
+    extension, metadata = None, field.metadata or {}
+    if isinstance(kind, pa.ExtensionType):
+        extension = Extension(kind.extension_name, kind.__arrow_ext_serialize__())
+    elif name := metadata.get(b"ARROW:extension:name"):
+        details = metadata.get(b"ARROW:extension:metadata", b"")
+        extension = Extension(name.decode(errors="replace"), details)
+    if pa.types.is_run_end_encoded(kind):
+        upload.reserve(_BYTES_PER_RUN_ROW * len(values))
+        values = pa.chunked_array([*map(_without_runs, values.chunks)] or [[]])
+    return Column(title(field.name), values, extension=extension)
+
+
+def _without_runs(runs: Any) -> Any:
+    """Numbers are repeated, and all else becomes a dictionary, so that no long text is."""
+    numbers = pa.array(np.arange(len(runs.values)))
+    numbered: Any = pa.RunEndEncodedArray.from_arrays(runs.run_ends, numbers)
+    indices = pc.call_function("run_end_decode", [numbered.slice(runs.offset, len(runs))])
+    if pa.types.is_primitive(runs.values.type) or pa.types.is_dictionary(runs.values.type):
+        return runs.values.take(indices)
+    return pa.DictionaryArray.from_arrays(indices, runs.values)
 
 
 def _check_inflated_size(upload: Upload, is_file: bool, columns: int) -> int:
@@ -69,9 +111,10 @@ def _checked_batches(upload: Upload, reader: Any, is_file: bool) -> Iterator[pa.
                 dictionaries[field] = values
                 upload.budget.check_rows(len(values))
                 size += 0 if earlier is None else values.get_total_buffer_size() + len(values)
-            if not values.type.num_fields:  # nested columns are refused by type, unread
-                values.validate(full=True)
-                size += _viewed_bytes(values)
+            values.validate(full=True)
+            size += _viewed_bytes(values)
+            if values.type.num_fields:  # whose members are copied out
+                size += values.nbytes
         repeated += size
         upload.budget.check_bytes(repeated, _TOO_LARGE)
         if repeated > 2**20 and size:
@@ -86,6 +129,10 @@ def _check_indices(values: Any) -> None:
 
 
 def _viewed_bytes(values: Any) -> int:
+    if pa.types.is_struct(values.type):
+        return sum(_viewed_bytes(values.field(at)) for at in range(values.type.num_fields))
+    if values.type.num_fields == 1:
+        return _viewed_bytes(values.values)
     if not len(values) or values.type not in (pa.string_view(), pa.binary_view()):
         return 0
     lengths = np.frombuffer(values.buffers()[1], np.uint32, 4 * len(values))[::4]

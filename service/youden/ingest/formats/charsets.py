@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from charset_normalizer import from_bytes
 
-from youden.errors import UnknownFormat, Unparseable, quoted
+from youden.errors import Remedy, UnknownFormat, Unparseable, quoted
 from youden.ingest.formats.upload import Upload
 from youden.ingest.inflate import PIECE, gather
 
@@ -22,7 +22,7 @@ def utf8(upload: Upload) -> pa.Buffer:
     text = upload.body
     encoding = _codec(upload.charset) if upload.charset else None
     if encoding not in (None, "utf-8") or not _is_utf8(text):
-        what = "The body is too large as UTF-8, in bytes"
+        what = "The file is too large as UTF-8, in bytes"
         text = gather(_recoded(text, encoding or _detect(text)), upload.budget, what)
     return text[3:] if text[:3].to_pybytes() == codecs.BOM_UTF8 else text
 
@@ -72,7 +72,4 @@ def _recoded(text: pa.Buffer, encoding: str) -> Iterator[bytes]:
 
 
 def _undecodable(encoding: str) -> Unparseable:
-    return Unparseable(
-        f"The body is not text in {encoding}. Save it as UTF-8, "
-        "or name its encoding as in Content-Type: text/csv; charset=shift_jis."
-    )
+    return Unparseable(f"The file is not text in {encoding}. Save it as UTF-8.", Remedy.CHARSET)

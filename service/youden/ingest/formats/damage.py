@@ -1,11 +1,11 @@
-"""What a library makes of a damaged binary file, as a refusal."""
+"""What a library makes of a binary file that it cannot read, as a refusal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pyarrow as pa
 
-from youden.errors import Refusal, Unparseable, quoted
+from youden.errors import Refusal, Remedy, UnknownFormat, Unparseable, quoted
 
 _ALWAYS_PRINTABLE_SCALE = 9
 
@@ -20,9 +20,15 @@ def refusing_damage(format_name: str) -> Iterator[None]:
         # Parsers document no closed set of errors, and a Rust panic is not even an Exception.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
+        if isinstance(error, pa.ArrowNotImplementedError):
+            raise UnknownFormat(
+                f"The file uses a feature of {format_name} that cannot be read here: "
+                f"{quoted(error, 160)}. Write it again with plain types and default settings."
+            ) from None
         raise Unparseable(
-            f"The body is cut short, damaged or not {format_name}: {quoted(error, 160)}. "
-            "Check the Content-Type, and send the whole file with curl --data-binary @FILE."
+            f"The file cannot be read as {format_name}: {quoted(error, 160)}. If other programs "
+            "open it, write it again with plain types and default settings.",
+            Remedy.WHOLE_FILE,
         ) from None
 
 
@@ -33,6 +39,10 @@ def check_type(kind: pa.DataType) -> None:
         check_type(kind.storage_type)
     elif pa.types.is_dictionary(kind):
         check_type(kind.value_type)
+    elif kind.num_fields:
+        for index in range(kind.num_fields):
+            kind.field(index).name.encode()
+            check_type(kind.field(index).type)
     elif pa.types.is_decimal(kind) and abs(kind.scale) > max(
         kind.precision, _ALWAYS_PRINTABLE_SCALE
     ):

@@ -16,9 +16,9 @@ from youden.ingest.cells.numeric import may_be_rounded
 from youden.ingest.columns import Column, Kind, data_row
 from youden.ingest.formats.charsets import as_one_cell, pieces, utf8
 from youden.ingest.formats.delimited_layout import Layout, find_layout, records
-from youden.ingest.formats.headers import title
+from youden.ingest.formats.headers import wanted_columns
 from youden.ingest.formats.lines import LONGEST_LINE, count_lines, line_too_long
-from youden.ingest.formats.upload import Upload
+from youden.ingest.formats.upload import Table, Upload
 
 _BLOCK = 2**20
 _AS_TEXT: dict[Kind, pa.DataType] = {
@@ -26,24 +26,25 @@ _AS_TEXT: dict[Kind, pa.DataType] = {
     "label": pa.dictionary(pa.int32(), pa.string()),
     "key": pa.string(),
     "time": pa.string(),
+    "vector": pa.string(),
 }
 _TYPED: dict[Kind, pa.DataType] = {**_AS_TEXT, "number": pa.float64()}
 _COMMON_MISSING = ["", "NA", "N/A", "#N/A", "NULL", "null"]  # others take the way through text
 
 
-def read_csv(upload: Upload) -> dict[str, Column]:
+def read_csv(upload: Upload) -> Table:
     return _read(upload, ",")
 
 
-def read_tsv(upload: Upload) -> dict[str, Column]:
+def read_tsv(upload: Upload) -> Table:
     return _read(upload, "\t")
 
 
-def _read(upload: Upload, delimiter: str) -> dict[str, Column]:
+def _read(upload: Upload, delimiter: str) -> Table:
     text = utf8(upload)
     layout = find_layout(upload, text, delimiter)
     rows = text[layout.header.end :]
-    locate = partial(_locate, text, layout)
+    locate: Callable[[int], str] = partial(_locate, text, layout)
     lines = count_lines(rows)
     has_quotes = any(b'"' in piece for piece in pieces(rows))
     upload.budget.check_rows(lines)
@@ -59,10 +60,12 @@ def _read(upload: Upload, delimiter: str) -> dict[str, Column]:
     if table is None or _needs_second_look(table):
         upload.reserve(3 * rows.size)
         table = _parse_as_text(parse, _without_empty_rows(rows, layout.delimiter), locate)
-    return {
-        name: Column(title(name), table[str(position)], locate, layout.decimal_comma)
-        for name, position in layout.positions.items()
+    locate = locate if upload.is_whole else data_row
+    read = {
+        at: Column("", table[str(at)], locate, layout.decimal_comma)
+        for at, _ in layout.places.values()
     }
+    return Table(wanted_columns(upload, layout.names, layout.places, read))
 
 
 def _without_spaces_before_quotes(upload: Upload, rows: pa.Buffer, delimiter: str) -> pa.Buffer:
@@ -106,14 +109,14 @@ def _parse(
     on_ragged_row: Callable[[Any], Any] | None = None,
 ) -> pa.Table:
     column_types: dict[str, pa.DataType] = {}
-    for name, position in layout.positions.items():
-        kind = "key" if str(position) in column_types else upload.wanted[name]
+    for name, (position, steps) in layout.places.items():
+        kind = "key" if steps or str(position) in column_types else upload.kind(name)
         column_types[str(position)] = types[kind]
     source: Any = pa.BufferReader(rows if rows.size else b"\n")
     return csv.read_csv(
         source,
         csv.ReadOptions(
-            column_names=[str(position) for position in range(layout.width)],
+            column_names=[str(position) for position in range(len(layout.names))],
             use_threads=rows.size > _BLOCK and not on_ragged_row,  # threads lose row numbers
             block_size=LONGEST_LINE if on_ragged_row else _BLOCK,
         ),

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from youden.errors import Unparseable
+from youden.errors import Remedy, Unparseable
 from youden.ingest.cells.numeric import writes_decimal_commas
 from youden.ingest.formats.headers import (
     MOST_ROWS_ABOVE_HEADER,
-    find_columns,
+    EmptyFile,
+    Place,
     find_header_row,
-    folded,
+    find_places,
 )
+from youden.ingest.formats.members import folded
 from youden.ingest.formats.upload import Upload
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -38,8 +40,8 @@ class Record(NamedTuple):
 class Layout:
     delimiter: str
     header: Record
-    width: int
-    positions: dict[str, int]
+    names: list[str]
+    places: dict[str, Place]
     decimal_comma: bool | None
 
 
@@ -51,18 +53,15 @@ def find_layout(upload: Upload, text: pa.Buffer, delimiter: str) -> Layout:
         rows = list(islice(records(text, delimiter), MOST_ROWS_ABOVE_HEADER + _SAMPLE_ROWS))
         rows = rows[find_header_row(upload, (row.cells for row in rows)) :]
     if len(rows) <= 1 and not re.search(rb"[\r\n]", text[:_HEAD_BYTES].to_pybytes()):
-        raise Unparseable(
-            "The body is one line, with no rows under a header. "
-            "curl -d strips a file's line breaks: send it with curl --data-binary @FILE."
-        )
+        raise Unparseable("The file is one line, with no rows under a header.", Remedy.WHOLE_FILE)
     if not rows:
-        raise Unparseable("The body has no header. Put the columns' names on its first line.")
+        raise EmptyFile
     header, sample = rows[0], [row.cells for row in rows[1 : _SAMPLE_ROWS + 1]]
     names = _align(header.cells, sample, delimiter)
-    positions = find_columns(upload, names)
-    numeric = [positions[name] for name, kind in upload.wanted.items() if kind == "number"]
+    places = find_places(upload, names)
+    numeric = [at for name, (at, _) in places.items() if upload.kind(name) == "number"]
     numbers = (row[place] for row in sample if len(row) == len(names) for place in numeric)
-    return Layout(delimiter, header, len(names), positions, writes_decimal_commas(numbers))
+    return Layout(delimiter, header, names, places, writes_decimal_commas(numbers))
 
 
 def records(text: pa.Buffer, delimiter: str) -> Iterator[Record]:

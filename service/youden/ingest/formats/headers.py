@@ -1,30 +1,46 @@
 """Finding the wanted columns among a table's headers."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from youden.errors import TooLarge, Unusable, listed, quoted
+from youden.errors import TooLarge, Unparseable, Unusable, listed, quoted
+from youden.ingest.columns import Column
+from youden.ingest.formats.members import NoSuchMember, Steps, folded, member, readings, vectors
 from youden.ingest.formats.upload import Upload
 
 MOST_ROWS_ABOVE_HEADER = 100
 
 
+class EmptyFile(Unparseable):
+    """A file with no header and no rows. Among several parts, it is passed over."""
+
+    def __init__(self, message: str = "The file is empty. Use one with a header and rows.") -> None:
+        super().__init__(message)
+
+
 class MissingColumn(Unusable):
+    """The table lacks a wanted column. `columns` are those that it has."""
+
     def __init__(self, missing: Sequence[str], columns: Sequence[str]) -> None:
+        self.missing = missing
         self.columns = [name for name in columns if name.strip()]
         super().__init__(
             f"The table has no column {listed(missing, 5)}. "
             f"Its columns are: {listed(self.columns) or 'none'}. A header must name them; "
-            "choose among them with label_column, score_column and the like."
+            "choose among them with `label_column`, `score_column` and the like."
         )
+
+
+class Place(NamedTuple):
+    """Where a wanted name is: a column's position, and the steps to a member of it."""
+
+    position: int
+    steps: Steps = ()
 
 
 def title(name: str) -> str:
     return f"column {quoted(name)}"
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def check_width(upload: Upload, width: int) -> None:
@@ -33,24 +49,60 @@ def check_width(upload: Upload, width: int) -> None:
         raise TooLarge.past("Too many columns", limit, "max_columns", "Send only those in use.")
 
 
-def find_columns(upload: Upload, headers: Sequence[str]) -> dict[str, int]:
-    """Each wanted name's position. Letter case and outer spaces matter only to break a tie."""
+def find_places(upload: Upload, headers: Sequence[str]) -> dict[str, Place]:
+    """Where each wanted name is. Letter case and outer spaces matter only to break a tie."""
     check_width(upload, len(headers))
+    if not upload.wanted:
+        named = [name for name in dict.fromkeys(headers) if name.strip()]
+        last = {name: position for position, name in enumerate(headers)}
+        return {name: Place(last[name]) for name in named}
     loose = [folded(header) for header in headers]
-    positions = {}
-    for name in upload.wanted:
-        among, sought = (headers, name) if name in headers else (loose, folded(name))
+    places = {name: place for name in upload.wanted if (place := _place(name, headers, loose))}
+    if missing := [name for name in upload.required if name not in places]:
+        raise MissingColumn(missing, headers)
+    if not places:
+        raise MissingColumn(list(upload.wanted), headers)
+    return places
+
+
+def _place(name: str, headers: Sequence[str], loose: Sequence[str]) -> Place | None:
+    for root, steps in readings(name):
+        among, sought = (headers, root) if root in headers else (loose, folded(root))
         found = [position for position, header in enumerate(among) if header == sought]
         if len(found) > 1:
             raise Unusable(
-                f"Columns {found[0] + 1} and {found[1] + 1} are both named {quoted(name)}. "
+                f"Columns {found[0] + 1} and {found[1] + 1} are both named {quoted(root)}. "
                 "Rename or remove one."
             )
         if found:
-            positions[name] = found[0]
-    if len(positions) < len(upload.wanted):
-        raise MissingColumn([name for name in upload.wanted if name not in positions], headers)
-    return positions
+            return Place(found[0], steps)
+    return None
+
+
+def find_columns(upload: Upload, headers: Sequence[str]) -> dict[str, int]:
+    """Each wanted name's position, where no name may be a member's."""
+    places = find_places(upload, headers)
+    if members := [name for name, place in places.items() if place.steps]:
+        raise MissingColumn(members, headers)
+    return {name: place.position for name, place in places.items()}
+
+
+def wanted_columns(
+    upload: Upload, headers: Sequence[str], places: dict[str, Place], read: dict[int, Column]
+) -> dict[str, Column]:
+    """What each name means, given the whole columns that were read, by position."""
+    columns = {}
+    for name, place in places.items():
+        whole = replace(read[place.position], title=title(name))
+        try:
+            columns[name] = member(whole, place.steps, upload.budget)
+        except NoSuchMember:
+            if name in upload.optional:
+                continue
+            raise MissingColumn([name], headers) from None
+        if upload.kind(name) == "vector":
+            columns[name] = vectors(columns[name], upload.budget)
+    return columns
 
 
 def find_header_row(upload: Upload, rows: Iterable[Sequence[str]]) -> int:
@@ -58,7 +110,7 @@ def find_header_row(upload: Upload, rows: Iterable[Sequence[str]]) -> int:
 
     Failing that, the likeliest row, whose cells the refusal will list.
     """
-    sought = {folded(name) for name in upload.wanted}
+    sought = {folded(name) for name in upload.required}
     best, best_rank = 0, (0, 0)
     for index, row in zip(range(MOST_ROWS_ABOVE_HEADER + 1), rows, strict=False):
         cells = {folded(cell) for cell in row[: upload.budget.limits.max_columns + 1]}

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from youden.errors import Unparseable
+from youden.errors import Remedy, Unparseable
 from youden.ingest.formats.charsets import pieces
 
 LONGEST_LINE = 2**24
@@ -23,7 +23,5 @@ def count_lines(text: pa.Buffer) -> int:
 
 
 def line_too_long() -> Unparseable:
-    return Unparseable(
-        f"A line is longer than {LONGEST_LINE:,} bytes. Send only the columns in use, "
-        "with curl --data-binary @FILE, since curl -d strips line breaks."
-    )
+    message = f"A line is longer than {LONGEST_LINE:,} bytes. Keep only the columns in use."
+    return Unparseable(message, Remedy.WHOLE_FILE)

@@ -7,16 +7,18 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
-from youden.ingest.cells.text import refuse_nested
-from youden.ingest.columns import Column, Values
+from youden.ingest.columns import Values
+from youden.ingest.formats.arrow import stored_column
 from youden.ingest.formats.damage import check_type, refusing_damage
-from youden.ingest.formats.headers import find_columns, title
+from youden.ingest.formats.headers import find_places, wanted_columns
+from youden.ingest.formats.members import Steps
 from youden.ingest.formats.parquet_pages import Page, footer_size, pages, row_groups
-from youden.ingest.formats.upload import Upload
+from youden.ingest.formats.upload import Table, Upload
 
 _TOO_LARGE = "The Parquet data is too large once decoded, in bytes"
 _FOOTER_GROWTH = 48  # parsed metadata against its stored size
 _TEXT_OFFSET_BYTES = 4
+_NESTED_VALUE_BYTES = 16  # a double, with its offset and its levels
 _LEAST_PAGE_BYTES = 64  # so that empty pages cannot go on for ever
 
 
@@ -41,27 +43,40 @@ class _Survey:
         return "prefixes" in self.deltas or (self.has_dictionary and bool(self.deltas))
 
 
-def read_parquet(upload: Upload) -> dict[str, Column]:
+def read_parquet(upload: Upload) -> Table:
+    """Only the wanted columns are decoded, once their pages show that they fit the limits."""
     with refusing_damage("Parquet"):
         data = memoryview(upload.body).cast("B")
         upload.reserve(_FOOTER_GROWTH * footer_size(data))
         file: Any = parquet.ParquetFile(pa.BufferReader(upload.body))
-        schema = file.schema_arrow
-        positions = find_columns(upload, schema.names)
+        schema, groups = file.schema_arrow, row_groups(data)
+        places = find_places(upload, schema.names)
         upload.budget.check_rows(file.metadata.num_rows)
-        roots = [path[0] for path in file.reader.column_paths]
-        groups, leaves, surveys = row_groups(data), {}, {}
-        for name, position in positions.items():
-            kind = schema.field(position).type
-            check_type(kind)
-            refuse_nested(title(name), kind)
-            leaves[name] = leaf = roots.index(schema.names[position])
-            width = _width(file.schema.column(leaf), kind)
-            surveys[leaf] = _survey(upload, pages(data, groups, leaf), width)
-            if surveys[leaf].rows != file.metadata.num_rows:
-                raise ValueError("its row groups and its footer disagree on the number of rows")
+        surveys, paths = {}, file.reader.column_paths
+        for place in places.values():
+            field = schema.field(place.position)
+            check_type(field.type)
+            for leaf in _leaves(paths, field, place.steps):
+                stored = file.schema.column(leaf)
+                is_list = stored.max_repetition_level > 0
+                width = _width(stored, field.type)
+                surveys[leaf] = _survey(upload, pages(data, groups, leaf, is_list), width)
+                if not is_list and surveys[leaf].rows != file.metadata.num_rows:
+                    raise ValueError("its row groups and its footer disagree on the number of rows")
         decoded = _decode(upload, file.metadata, surveys)
-    return {name: Column(title(name), decoded[leaf]) for name, leaf in leaves.items()}
+        read = {
+            at: stored_column(upload, schema.field(at), decoded[schema.field(at).name])
+            for at, _ in places.values()
+        }
+        return Table(wanted_columns(upload, schema.names, places, read))
+
+
+def _leaves(paths: list[list[str]], field: Any, steps: Steps) -> list[int]:
+    """The stored columns that hold a member: of a struct, only those under the named field."""
+    leaves = [leaf for leaf, path in enumerate(paths) if path[0] == field.name]
+    if steps and pa.types.is_struct(field.type):
+        return [leaf for leaf in leaves if paths[leaf][1] == steps[0]] or leaves
+    return leaves
 
 
 def _survey(upload: Upload, pages: Iterable[Page], width: int | None) -> _Survey:
@@ -81,41 +96,65 @@ def _survey(upload: Upload, pages: Iterable[Page], width: int | None) -> _Survey
 
 
 def _width(stored: Any, kind: pa.DataType) -> int | None:
-    if stored.physical_type == "BYTE_ARRAY" and not pa.types.is_decimal(kind):
+    if stored.physical_type == "BYTE_ARRAY" and stored.logical_type.type != "DECIMAL":
         return None
+    if stored.path != stored.name:
+        return max(_NESTED_VALUE_BYTES, stored.length)
     return 1 if kind == pa.null() else max(kind.bit_width // 8, 1)
 
 
-def _decode(upload: Upload, metadata: Any, surveys: dict[int, _Survey]) -> dict[int, Values]:
+def _decode(upload: Upload, metadata: Any, surveys: dict[int, _Survey]) -> dict[str, Values]:
+    """The columns that these leaves belong to, by name."""
     size = sum(survey.size for survey in surveys.values())
     upload.budget.check_bytes(size, _TOO_LARGE)
     upload.reserve(size + size // 2)
-    dictionaries: list[Any] = [leaf for leaf in surveys if surveys[leaf].stays_dictionary]
-    file: Any = parquet.ParquetFile(
-        pa.BufferReader(upload.body),
+    dictionaries = [leaf for leaf in surveys if surveys[leaf].stays_dictionary]
+    file = open_parquet(pa.BufferReader(upload.body), metadata, dictionaries)
+    paths = file.reader.column_paths
+    growing = {paths[leaf][0] for leaf, survey in surveys.items() if survey.may_grow}
+    bounded = sorted(leaf for leaf in surveys if paths[leaf][0] not in growing)
+    table = file.reader.read_all(bounded, use_threads=size > 2**20)
+    decoded = dict(zip(table.column_names, table.columns, strict=True))
+    for name in sorted(growing):
+        leaves = sorted(leaf for leaf in surveys if paths[leaf][0] == name)
+        if any(file.schema.column(leaf).max_repetition_level for leaf in leaves):
+            raise pa.ArrowNotImplementedError("lists of delta-encoded text")
+        # No value outgrows its page, so no batch of this many rows outgrows the limit.
+        row_bytes = sum(surveys[leaf].largest_page for leaf in leaves)
+        rows = max(upload.budget.limits.max_body_bytes // row_bytes, 1)
+        size, chunks = size - sum(surveys[leaf].size for leaf in leaves), []
+        rows, groups = min(rows, max(metadata.num_rows, 1)), range(metadata.num_row_groups)
+        for batch in file.reader.iter_batches(rows, groups, leaves, False):
+            size += batch.nbytes
+            upload.budget.check_bytes(size, _TOO_LARGE)
+            upload.budget.reserve(batch.nbytes)
+            chunks.append(batch.column(0))
+        decoded[name] = pa.chunked_array(chunks or [[]])
+    for name, values in decoded.items():
+        values.validate(full=True)
+        if len(values) != metadata.num_rows:
+            raise ValueError("a column is shorter than its footer says")
+        decoded[name] = as_instants(file, name, values)
+    return decoded
+
+
+def open_parquet(source: Any, metadata: Any = None, dictionaries: Any = None, **more: Any) -> Any:
+    """A reader that checks what it decodes. Leaves in `dictionaries` are not written out."""
+    return parquet.ParquetFile(
+        source,
         metadata=metadata,
         read_dictionary=dictionaries,
         pre_buffer=False,
         coerce_int96_timestamp_unit="us",
         page_checksum_verification=True,
+        **more,
     )
-    bounded = sorted(leaf for leaf, survey in surveys.items() if not survey.may_grow)
-    table = file.reader.read_all(bounded, use_threads=size > 2**20)
-    decoded = dict(zip(bounded, table.columns, strict=True))
-    for leaf in sorted(surveys.keys() - decoded.keys()):
-        # No value outgrows its page, so no batch of this many rows outgrows the limit.
-        rows = upload.budget.limits.max_body_bytes // surveys[leaf].largest_page
-        size, chunks = size - surveys[leaf].size, []
-        for batch in file.reader.iter_batches(rows, range(metadata.num_row_groups), [leaf], False):
-            size += batch.nbytes
-            upload.budget.check_bytes(size, _TOO_LARGE)
-            upload.budget.reserve(batch.nbytes)
-            chunks.append(batch.column(0))
-        decoded[leaf] = pa.chunked_array(chunks or [[]])
-    for leaf, values in decoded.items():
-        values.validate(full=True)
-        if len(values) != metadata.num_rows:
-            raise ValueError("a column is shorter than its footer says")
-        if file.schema.column(leaf).physical_type == "INT96":  # Spark's and Hive's instants
-            decoded[leaf] = values.cast(pa.timestamp("us", "UTC"))
-    return decoded
+
+
+def as_instants(file: Any, name: str, values: Values) -> Values:
+    """Spark's and Hive's INT96 times are in UTC, though their type does not say so."""
+    if pa.types.is_timestamp(values.type):
+        leaf = file.reader.column_paths.index([name])
+        if file.schema.column(leaf).physical_type == "INT96":
+            return values.cast(pa.timestamp("us", "UTC"))
+    return values

@@ -37,12 +37,13 @@ def row_groups(data: memoryview) -> list[Any]:
     return groups
 
 
-def pages(data: memoryview, groups: list[Any], leaf: int) -> Iterator[Page]:
+def pages(data: memoryview, groups: list[Any], leaf: int, is_list: bool) -> Iterator[Page]:
+    """A stored column's pages. Those of a list count its elements, not its rows."""
     for group in groups:
-        yield from _pages_of_chunk(data, group, leaf)
+        yield from _pages_of_chunk(data, group, leaf, is_list)
 
 
-def _pages_of_chunk(data: memoryview, group: Any, leaf: int) -> Iterator[Page]:
+def _pages_of_chunk(data: memoryview, group: Any, leaf: int, is_list: bool) -> Iterator[Page]:
     chunk = group[_GROUP_CHUNKS][leaf][_CHUNK_METADATA]
     start = chunk[_DATA_OFFSET]
     if 0 < chunk.get(_DICTIONARY_OFFSET, 0) < start:
@@ -61,5 +62,5 @@ def _pages_of_chunk(data: memoryview, group: Any, leaf: int) -> Iterator[Page]:
         rows += 0 if is_dictionary else contents[_PAGE_VALUES]
         delta = _DELTA_ENCODINGS.get(contents[_ENCODING_V2 if _DATA_V2 in header else _ENCODING])
         yield Page(max(inflated, stored), contents[_PAGE_VALUES], is_dictionary, delta)
-    if rows != group[_GROUP_ROWS]:
+    if not is_list and rows != group[_GROUP_ROWS]:
         raise ValueError("its pages and its footer disagree on the number of rows")

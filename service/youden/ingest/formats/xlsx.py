@@ -15,16 +15,16 @@ from youden.ingest.formats.damage import refusing_damage
 from youden.ingest.formats.headers import (
     MOST_ROWS_ABOVE_HEADER,
     MissingColumn,
-    find_columns,
     find_header_row,
-    folded,
-    title,
+    find_places,
+    wanted_columns,
 )
-from youden.ingest.formats.upload import Upload
+from youden.ingest.formats.members import folded
+from youden.ingest.formats.upload import Table, Upload
 from youden.ingest.formats.xlsx_sizes import measured_copy
 
 
-def read_xlsx(upload: Upload) -> dict[str, Column]:
+def read_xlsx(upload: Upload) -> Table:
     """The sheet asked for, or else the first visible one that has the wanted columns."""
     with (
         refusing_damage("an .xlsx workbook"),
@@ -51,18 +51,18 @@ def _candidates(workbook: CalamineWorkbook, asked: str | None) -> list[str]:
         lacking = "visible sheet" if asked is None else f"sheet {quoted(asked)}"
         raise Unusable(
             f"The workbook has no {lacking}. "
-            f"Set sheet to one of: {listed(sheet.name for sheet in sheets)}."
+            f"Set `sheet` to one of: {listed(sheet.name for sheet in sheets)}."
         )
     return [asked] if asked in names else names
 
 
-def _read_sheet(upload: Upload, sheet: Any) -> dict[str, Column]:
+def _read_sheet(upload: Upload, sheet: Any) -> Table:
     rows = _filled_rows(sheet)
     head = list(islice(rows, MOST_ROWS_ABOVE_HEADER + 1))
     texts = [[_text(cell) for cell in row] for _, row in head] or [[]]
     header = find_header_row(upload, texts)
-    positions = find_columns(upload, texts[header])
-    cells: dict[int, list[Any]] = {position: [] for position in positions.values()}
+    places = find_places(upload, texts[header])
+    cells: dict[int, list[Any]] = {position: [] for position, _ in places.values()}
     row_numbers = array("q")
     for number, row in chain(head[header + 1 :], rows):
         row_numbers.append(number)
@@ -70,12 +70,11 @@ def _read_sheet(upload: Upload, sheet: Any) -> dict[str, Column]:
         for position, column in cells.items():
             column.append(row[position])
     place = f"of sheet {quoted(sheet.name)}"
-    return {
-        name: Column(
-            title(name), _values(cells[position]), lambda index: f"row {row_numbers[index]} {place}"
-        )
-        for name, position in positions.items()
+    read = {
+        position: Column("", _values(column), lambda index: f"row {row_numbers[index]} {place}")
+        for position, column in cells.items()
     }
+    return Table(wanted_columns(upload, texts[header], places, read), sheet=sheet.name)
 
 
 def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:

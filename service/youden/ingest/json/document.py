@@ -1,4 +1,4 @@
-"""A JSON body. Its arrays of scalars are lifted out into columns, and what is left is small."""
+"""A JSON document. Its arrays of scalars are lifted out into columns, and what is left is small."""
 
 import json
 import re
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from youden.data.budget import Budget
-from youden.errors import TooLarge, Unparseable, Unusable, quoted
+from youden.errors import Remedy, TooLarge, Unparseable, Unusable, quoted
 from youden.ingest.json.arrays import STRING, BadJson, read_scalars
 from youden.schemas.fields import JsonArray
 
@@ -19,19 +19,16 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _CLOSING, _OPENING, _ARRAY = 1, 2, 3
-_TABLE_HINT = (
-    "For a table, set Content-Type to its format, such as text/csv or application/x-ndjson."
-)
 _NOT_AN_OBJECT = (
-    'The body should be an object, such as {"labels": [0, 1], "scores": [0.2, 0.7]}. '
-    "To send one record for each row, use application/x-ndjson."
+    'The JSON should be an object, such as {"labels": [0, 1], "scores": [0.2, 0.7]}. '
+    "For one record in each row, use NDJSON (application/x-ndjson)."
 )
 
 
 def read_document(body: pa.Buffer, budget: Budget) -> dict[str, Any]:
     """The object, with a `JsonArray` for each array of scalars. NaN and Infinity are read too."""
     if not body.size:
-        raise Unparseable("The body is empty. Send a JSON object with the data and its options.")
+        raise Unparseable("The data is empty. Send a JSON object with the data and its options.")
     text = memoryview(body).cast("B")
     try:
         if (encoding := json.detect_encoding(bytes(text[:4]))) != "utf-8":
@@ -42,12 +39,16 @@ def read_document(body: pa.Buffer, budget: Budget) -> dict[str, Any]:
         line_ends = np.frombuffer(text[: error.position], np.uint8) == ord("\n")
         column = int(line_ends[::-1].argmax()) if line_ends.any() else error.position
         place = f"line {np.count_nonzero(line_ends) + 1} column {column + 1}"
-        hint = _TABLE_HINT * (error.position == 0 or error.reason == "Extra data")
-        raise Unparseable(f"The body is not valid JSON: {error.reason}: {place}. {hint}") from None
+        may_be_table = error.position == 0 or error.reason == "Extra data"
+        raise Unparseable(
+            f"The data is not valid JSON: {error.reason}: {place}.",
+            Remedy.FORMAT if may_be_table else None,
+        ) from None
     except ValueError:
         raise Unparseable(
-            "The body is not valid JSON: it has bytes or escapes that are not Unicode, or a number "
-            "of thousands of digits. For a file, set Content-Type and Content-Encoding to match."
+            "The data is not valid JSON: it has bytes or escapes that are not Unicode, or a number "
+            "of thousands of digits.",
+            Remedy.FORMAT,
         ) from None
     if not isinstance(document, dict):
         raise Unusable(_NOT_AN_OBJECT)
