@@ -1,16 +1,14 @@
-"""A reply as strict JSON or as Arrow, in pieces, so that no one call holds up the event loop."""
+"""A reply as strict JSON, in pieces, so that no one call holds up the event loop."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import orjson
-import pyarrow as pa
 
 from youden.schemas.results import Reply
 
 ITEMS_PER_PIECE = {np.ndarray: 1 << 16, list: 64}
-END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
 
 
 def _dumps(value: Any) -> bytes:
@@ -19,6 +17,7 @@ def _dumps(value: Any) -> bytes:
 
 
 def json_pieces(value: Any) -> Iterator[bytes]:
+    """Pieces that make one JSON text when they are joined."""
     if not _is_long(value):
         yield _dumps(value)
     elif type(value) is dict:
@@ -33,22 +32,16 @@ def json_pieces(value: Any) -> Iterator[bytes]:
         yield b"]"
 
 
-def arrow_pieces(reply: Reply) -> list[bytes]:
-    """The curves as one table, and the rest of the reply as JSON in its metadata `youden`."""
-    results = [reply, *(group["result"] for group in reply.get("groups", ()))]
-    names = [name for name, value in reply.items() if type(value) is np.ndarray]
-    batches = []
-    for index, result in enumerate(results, -1):
-        columns: dict[str, Any] = {n: pa.array(result.pop(n), from_pandas=True) for n in names}
-        if "groups" in reply:
-            group = pa.scalar(None if index < 0 else index, pa.int64())
-            columns["group"] = pa.repeat(group, len(columns[names[0]]))
-        batches.append(pa.record_batch(columns))
-    schema = batches[0].schema.with_metadata({"youden": b"".join(json_pieces(reply))})
-    step = ITEMS_PER_PIECE[np.ndarray]
-    parts = (batch.slice(start, step) for batch in batches for start in range(0, len(batch), step))
-    messages = [schema.serialize(), *(part.serialize() for part in parts)]
-    return [*map(bytes, messages), END_OF_STREAM]
+def as_parsed(reply: Reply) -> Reply:
+    """What parsing the reply's JSON would give: dicts, lists, numbers, text and None."""
+    curves = {
+        name: value.tolist()  # several times quicker than by way of text
+        for name, value in reply.items()
+        if type(value) is np.ndarray and value.dtype == float and np.isfinite(value).all()
+    }
+    parsed: Reply = orjson.loads(_dumps(reply | dict.fromkeys(curves) if curves else reply))
+    parsed.update(curves)
+    return parsed
 
 
 def _is_long(value: Any) -> bool:
