@@ -110,7 +110,8 @@ BinArray: TypeAlias = Annotated[
 ]
 ValueArray: TypeAlias = Annotated[JsonArray, _IsArray, _array_of({})]
 """Strings, numbers or booleans. Left untyped, since unions generate badly."""
-TimeArray: TypeAlias = Annotated[JsonArray, _IsArray, _array_of({"type": ["string", "null"]})]
+TimeArray: TypeAlias = Annotated[JsonArray, _IsArray, _array_of({})]
+"""Text, or numbers since 1970."""
 
 Name: TypeAlias = Annotated[str, Field(max_length=256)]
 Text: TypeAlias = Annotated[str, Field(max_length=256), BeforeValidator(_as_text)]
