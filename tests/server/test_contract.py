@@ -11,12 +11,12 @@ from tests.support import ARROW, ROOT, Api, binormal_rows, detail_of, to_arrow, 
 from youden.analyses.shared.endpoint import ROWS
 from youden.engine import run
 from youden.engine.catalogue import endpoints
-from youden.schemas.fields import Request
+from youden.server.openapi import EXAMPLE_TABLE as CSV
 from youden.server.openapi import document
+from youden.server.query import query_fields
 
 HISTOGRAM = {"edges": [0, 0.5, 1], "positive": {"counts": [1, 4]}, "negative": {"counts": [3, 2]}}
 MODEL = {"positive": {"mean": 1, "sd": 1}, "negative": {"mean": 0, "sd": 1}}
-CSV = "label,score\n" + "".join(f"{y},{s}\n" for y, s in zip(*ROWS.values(), strict=True))
 REFUSED_FORMS = {
     "measures": [],
     "roc": [],
@@ -36,25 +36,53 @@ def test_the_committed_document_is_current():
     assert committed == document(), "Run: youden openapi > openapi/openapi.json"
 
 
-@pytest.mark.parametrize("endpoint", endpoints(), ids=lambda endpoint: endpoint.name)
+def every(has=lambda endpoint: True):
+    chosen = [endpoint for endpoint in endpoints() if has(endpoint)]
+    return pytest.mark.parametrize("endpoint", chosen, ids=lambda endpoint: endpoint.name)
+
+
+def example_call(endpoint):
+    """A body, its type and a query. With no JSON body, the example holds a table's options."""
+    if endpoint.body_model is None:
+        return CSV, "text/csv", endpoint.example
+    return to_json(endpoint.example), "application/json", {}
+
+
+@every()
 def test_each_example_gives_the_same_bytes_on_a_real_server(api, server, endpoint):
-    operation = server.client.get("/openapi.json").json()["paths"][f"/v1/{endpoint.name}"]["post"]
-    example = operation["requestBody"]["content"]["application/json"]["example"]
-    first, second = (server.client.post(f"/v1/{endpoint.name}", json=example) for _ in range(2))
+    body, content_type, query = example_call(endpoint)
+    path, headers = f"/v1/{endpoint.name}", {"content-type": content_type}
+    first, second = (
+        server.client.post(path, content=body, headers=headers, params=query) for _ in range(2)
+    )
     assert first.content == second.content
-    assert first.json() == api.ok(endpoint.name, **example)
+    assert first.json() == api.table(endpoint.name, body, content_type, **query)
 
 
-@pytest.mark.parametrize("endpoint", endpoints(), ids=lambda endpoint: endpoint.name)
+@every(lambda endpoint: endpoint.body_model)
 def test_nulls_and_defaults_count_as_absent(api, endpoint):
     fields = endpoint.body_model.model_fields
     defaults = {name: field.default for name, field in fields.items() if not field.is_required()}
     plain = api.ok(endpoint.name, **endpoint.example)
     assert api.ok(endpoint.name, **defaults | endpoint.example) == plain
     assert api.ok(endpoint.name, **dict.fromkeys(fields) | endpoint.example) == plain
-    parameters = (endpoint.query_model or Request).model_fields
-    query = {name: field.default for name, field in parameters.items()}
-    assert api.send(endpoint.name, to_json(endpoint.example), **query).json() == plain
+
+
+@every()
+def test_defaults_in_the_query_count_as_absent(api, endpoint):
+    body, content_type, query = example_call(endpoint)
+    defaults = {name: field.default for name, field in query_fields(endpoint).model_fields.items()}
+    plain = api.table(endpoint.name, body, content_type, **query)
+    assert api.table(endpoint.name, body, content_type, **defaults | query) == plain
+
+
+@every(lambda endpoint: endpoint.body_model)
+def test_options_beside_a_json_body_count_as_its_own(api, endpoint):
+    known = query_fields(endpoint).model_fields
+    query = {name: value for name, value in endpoint.example.items() if name in known}
+    body = {name: value for name, value in endpoint.example.items() if name not in known}
+    moved = api.table(endpoint.name, to_json(body), "application/json", **query)
+    assert moved == api.ok(endpoint.name, **endpoint.example)
 
 
 @pytest.mark.parametrize("endpoint", REFUSED_FORMS)
@@ -160,7 +188,11 @@ def test_a_table_gives_what_json_gives(api):
 def test_query_strings(api):
     assert "`scor_column`" in detail_of(api.send("auc", CSV, "text/csv", scor_column="p"), 422)
     assert "twice" in detail_of(api.send("auc", CSV, "text/csv", max_fpr=[0.1, 0.2]), 422)
-    assert "JSON body" in detail_of(api.send("auc", to_json(ROWS), max_fpr=0.1), 422)
+    assert "for tables" in detail_of(api.send("auc", to_json(ROWS), score_column="p"), 422)
+    assert "twice" in detail_of(api.send("auc", to_json(ROWS | {"max_fpr": 0.2}), max_fpr=0.1), 422)
+    assert "send 0.95" in detail_of(api.send("auc", to_json(ROWS), confidence_level=95), 422)
+    options = {"at_fpr": [0.1, 0.5], "confidence_level": 0.9}
+    assert api.send("roc", to_json(ROWS), **options).json() == api.ok("roc", **ROWS, **options)
     assert api.send("auc", CSV, "text/csv", score_column="p").json()["columns"] == [
         "label",
         "score",
@@ -183,6 +215,8 @@ def test_negotiation(api):
         "*/*",
         "text/html, image/gif, *; q=.2, */*; q=.2",
         "application/*",
+        "Application/JSON; charset=utf-8",
+        "nonsense, a/b/c, application/json;q=x",
         "application/problem+json, application/json",
     ):
         assert (

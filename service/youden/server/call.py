@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl
 
 import pyarrow as pa
-from starlette.datastructures import Headers
 
 from youden.analyses.shared.endpoint import Endpoint
 from youden.data.budget import Budget
-from youden.engine.output import JSON, media_types, written
+from youden.engine.output import JSON, written
 from youden.engine.run import run
 from youden.engine.validation import from_text
-from youden.errors import Unparseable, Unusable
+from youden.ingest.inflate import inflate
 from youden.ingest.sources import File, JsonText, Parts, Source
 from youden.schemas.fields import Request
-from youden.server.negotiation import BodyFormat, body_format, reply_type
+from youden.server.form import read_form
+from youden.server.negotiation import FORM, BodyFormat
+from youden.server.query import NOUN, Pairs, beside_json, query_fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,40 +25,34 @@ class Call:
     endpoint: Endpoint[Any]
     body_format: BodyFormat
     content_encoding: str
-    query: Request | None
-    """None for a JSON body, which holds its own options."""
+    query: Pairs
     reply_type: str
 
-    @classmethod
-    def of(cls, endpoint: Endpoint[Any], headers: Headers, query_string: bytes) -> "Call":
-        """Whatever can be refused without the body is refused here."""
-        model = endpoint.query_model
-        sent = body_format(headers.get("content-type", ""), takes_tables=model is not None)
-        wanted = reply_type(headers.get("accept", ""), media_types(endpoint.name))
-        query = None
-        if sent.media_type != JSON:
-            query = _from_query(model or Request, query_string)
-        elif query_string and (given := _from_query(model or Request, query_string).given()):
-            raise Unusable(
-                f"The query parameter `{given[0]}` is for tables. Put options in the JSON body."
-            )
-        return cls(endpoint, sent, headers.get("content-encoding", ""), query, wanted)
+    def check_query(self) -> None:
+        """Refuse a wrong query before a long upload, and not after it."""
+        if self.body_format.media_type == JSON:
+            beside_json(self.endpoint, self.query)
+        elif self.body_format.media_type == FORM:
+            from_text(query_fields(self.endpoint), self.query, NOUN)
+        else:
+            self._table_options(self.query, NOUN)
 
     def answer(self, bodies: list[pa.Buffer], budget: Budget) -> list[bytes]:
         """Takes the body out of `bodies`, so that its memory is freed once it has been read."""
-        answer = run(self.endpoint, self._source(bodies.pop()), budget)
+        answer = run(self.endpoint, self._source(bodies.pop(), budget), budget)
         return written(answer, self.reply_type, budget)
 
-    def _source(self, body: pa.Buffer) -> Source:
-        if self.query is None:
-            return JsonText(body, self.content_encoding)
-        media_type, charset = self.body_format.media_type, self.body_format.charset
-        return Parts([File(body, media_type, charset, self.content_encoding)], self.query)
+    def _source(self, body: pa.Buffer, budget: Budget) -> Source:
+        sent, encoding = self.body_format, self.content_encoding
+        if sent.media_type == JSON:
+            options = beside_json(self.endpoint, self.query) if self.query else {}
+            return JsonText(body, encoding, options)
+        if sent.media_type == FORM:
+            files, fields = read_form(inflate(body, encoding, budget), sent.boundary, budget)
+            return Parts(files, self._table_options(self.query + fields, "form field"))
+        file = File(body, sent.media_type, sent.charset, encoding)
+        return Parts([file], self._table_options(self.query, NOUN))
 
-
-def _from_query(model: type[Request], query: bytes) -> Request:
-    try:
-        pairs = parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
-    except ValueError:
-        raise Unparseable("The query string is not UTF-8. Percent-encode it as UTF-8.") from None
-    return from_text(model, pairs, "query parameter")
+    def _table_options(self, pairs: Pairs, noun: str) -> Request:
+        assert self.endpoint.query_model is not None
+        return from_text(self.endpoint.query_model, pairs, noun)

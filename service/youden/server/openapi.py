@@ -8,13 +8,15 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaV
 from pydantic_core import core_schema
 
 from youden import __version__
-from youden.analyses.shared.endpoint import Endpoint
+from youden.analyses.shared.endpoint import ROWS, Endpoint
 from youden.engine.catalogue import endpoints
 from youden.engine.output import JSON, media_types
-from youden.ingest.formats import READERS
-from youden.schemas.fields import Request
+from youden.ingest.formats.media_types import CSV
 from youden.schemas.results import Problem
+from youden.server.form import FILE_FIELD
 from youden.server.middleware.problems import PROBLEM_JSON
+from youden.server.negotiation import FORM, body_types
+from youden.server.query import query_fields
 
 DESCRIPTION = """How good a binary classifier or diagnostic test is.
 
@@ -32,6 +34,20 @@ ERRORS = {
     "503": "The server is saturated. Try again after `Retry-After` seconds.",
 }
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
+_FILES = {
+    "type": "object",
+    "properties": {
+        FILE_FIELD: {
+            "description": "One file, or several parts of one table.",
+            "type": "array",
+            "items": _BINARY["schema"],
+        }
+    },
+    "required": [FILE_FIELD],
+}
+EXAMPLE_TABLE = "label,score\n" + "".join(
+    f"{label},{score}\n" for label, score in zip(ROWS["labels"], ROWS["scores"], strict=True)
+)
 _REFERENCE = "#/components/schemas/{model}"
 
 
@@ -65,31 +81,38 @@ class _ForClientGenerators(GenerateJsonSchema):
         return False
 
 
+def _parameters(endpoint: Endpoint[Any]) -> list[dict[str, Any]]:
+    query = query_fields(endpoint).model_json_schema(schema_generator=_ForClientGenerators)
+    parameters = []
+    for name, schema in query["properties"].items():
+        description = schema.pop("description", "")
+        if endpoint.body_model is not None and name not in endpoint.body_model.model_fields:
+            description = f"{description} For a table only.".strip()
+        parameters.append(
+            {"name": name, "in": "query", "description": description, "schema": schema}
+        )
+    return parameters
+
+
+def _bodies(endpoint: Endpoint[Any], request: JsonSchemaValue | None) -> dict[str, Any]:
+    special = {
+        JSON: {"schema": request, "example": endpoint.example},
+        FORM: {"schema": {"$ref": _REFERENCE.format(model="Files")}},
+        CSV: _BINARY | {"example": EXAMPLE_TABLE},
+    }
+    return {media_type: special.get(media_type, _BINARY) for media_type in body_types(endpoint)}
+
+
 def _operation(
-    endpoint: Endpoint[Any], request: JsonSchemaValue, reply: JsonSchemaValue
+    endpoint: Endpoint[Any], request: JsonSchemaValue | None, reply: JsonSchemaValue
 ) -> dict[str, Any]:
-    query = (endpoint.query_model or Request).model_json_schema(
-        schema_generator=_ForClientGenerators
-    )
-    parameters = [
-        {
-            "name": name,
-            "in": "query",
-            "description": f"For a table. {schema.pop('description', '')}".strip(),
-            "schema": schema,
-        }
-        for name, schema in query["properties"].items()
-    ]
-    bodies: dict[str, Any] = {JSON: {"schema": request, "example": endpoint.example}}
-    if endpoint.query_model is not None:
-        bodies |= dict.fromkeys(READERS, _BINARY)
     replies = {JSON: {"schema": reply}} | dict.fromkeys(media_types(endpoint.name)[1:], _BINARY)
     return {
         "operationId": endpoint.title[0].lower() + endpoint.title[1:],
         "summary": endpoint.summary,
         "tags": ["analyses"],
-        "parameters": parameters,
-        "requestBody": {"required": True, "content": bodies},
+        "parameters": _parameters(endpoint),
+        "requestBody": {"required": True, "content": _bodies(endpoint, request)},
         "responses": {"200": {"description": "The result.", "content": replies}}
         | {status: {"$ref": f"#/components/responses/Problem{status}"} for status in ERRORS},
     }
@@ -119,9 +142,9 @@ def document() -> dict[str, Any]:
         ("problem", "serialization", TypeAdapter(Problem))
     ]
     for endpoint in endpoints():
-        assert endpoint.body_model is not None
-        endpoint.body_model.model_rebuild()
-        inputs.append((endpoint.name, "validation", TypeAdapter(endpoint.body_model)))
+        if endpoint.body_model is not None:
+            endpoint.body_model.model_rebuild()
+            inputs.append((endpoint.name, "validation", TypeAdapter(endpoint.body_model)))
         inputs.append((endpoint.name, "serialization", TypeAdapter(endpoint.reply)))
     schemas, definitions = TypeAdapter.json_schemas(
         inputs, ref_template=_REFERENCE, schema_generator=_ForClientGenerators
@@ -130,7 +153,7 @@ def document() -> dict[str, Any]:
         f"/v1/{endpoint.name}": {
             "post": _operation(
                 endpoint,
-                schemas[endpoint.name, "validation"],
+                schemas.get((endpoint.name, "validation")),
                 schemas[endpoint.name, "serialization"],
             )
         }
@@ -146,10 +169,12 @@ def document() -> dict[str, Any]:
     return {
         "openapi": "3.1.0",
         "info": {"title": "youden", "version": __version__, "description": DESCRIPTION},
+        # Relative to this document, so that calls keep any prefix that a proxy serves it under.
+        "servers": [{"url": "."}],
         "paths": paths,
         "security": [{}, {"apiKey": []}],
         "components": {
-            "schemas": definitions["$defs"],
+            "schemas": definitions["$defs"] | {"Files": _FILES},
             "responses": {
                 f"Problem{status}": {"description": text, "content": problem}
                 for status, text in ERRORS.items()

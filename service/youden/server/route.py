@@ -6,16 +6,18 @@ from concurrent.futures import Executor
 from typing import Any
 
 import pyarrow as pa
-from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from youden import plots
 from youden.analyses.shared.endpoint import Endpoint
 from youden.data.budget import Budget
-from youden.engine.output import JSON
+from youden.engine.output import JSON, media_types
 from youden.plots.chart import SVG
 from youden.server.admission.gate import Gate, Ticket
 from youden.server.call import Call
+from youden.server.headers import header, single_header
+from youden.server.negotiation import body_format, body_types, reply_type
+from youden.server.query import pairs_of
 from youden.server.transfer import receive_body, send_reply
 
 _UNFRAMED = "frame-ancestors 'none'"
@@ -39,13 +41,13 @@ class _NotQuick(Exception):
 class AnalysisRoute:
     def __init__(self, endpoint: Endpoint[Any], gate: Gate, threads: Executor) -> None:
         self.endpoint, self.gate, self.threads = endpoint, gate, threads
+        self.body_types, self.reply_types = body_types(endpoint), media_types(endpoint.name)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope)
-        call = Call.of(self.endpoint, headers, scope["query_string"])
+        call = self._call(scope)
         ticket = Ticket(self.gate)
         budget = Budget(self.gate.settings, ticket.reserve, ticket.checkpoint)
-        declared = headers.get("content-length")
+        declared = single_header(scope, b"content-length")
         try:
             bodies = [
                 await receive_body(
@@ -68,6 +70,19 @@ class AnalysisRoute:
             await send_reply(send, start, pieces, self.gate.settings)
         finally:
             ticket.release()
+
+    def _call(self, scope: Scope) -> Call:
+        """Whatever can be refused without the body is refused here."""
+        call = Call(
+            self.endpoint,
+            body_format(single_header(scope, b"content-type"), self.body_types),
+            header(scope, b"content-encoding"),
+            pairs_of(scope["query_string"]) if scope["query_string"] else [],
+            reply_type(header(scope, b"accept"), self.reply_types),
+        )
+        if call.query:
+            call.check_query()
+        return call
 
     def _at_once(self, call: Call, bodies: list[pa.Buffer]) -> list[bytes] | None:
         """Answer on the event loop, if that is quicker than waking a thread. None if it is not."""
