@@ -7,7 +7,7 @@ from youden.analyses.shared.inference import infer, zero_width
 from youden.analyses.shared.notes import BELOW_CHANCE, NO_PAIRS, explained, note
 from youden.analyses.shared.provenance import PAST_FOLLOW_UP, provenance
 from youden.data.budget import Budget
-from youden.data.cases import Cases, FollowUp
+from youden.data.cases import Cases
 from youden.data.dataset import Dataset
 from youden.data.submission import Needs
 from youden.schemas.endpoints.concordance import ConcordanceOptions, ConcordanceResult, UpToHorizon
@@ -18,13 +18,12 @@ from youden.stats.inference.intervals import Estimate
 
 def concordance(data: Dataset, options: ConcordanceOptions, budget: Budget) -> ConcordanceResult:
     assert isinstance(data.source, Cases)
-    assert isinstance(data.source.outcome, FollowUp)
-    horizon, tally = data.source.outcome.horizon, data.follow_up_tally(options.sign)
+    horizon, tally = data.horizon, data.follow_up_tally(options.sign)
     method = Inferred.model_construct(
         ci_method=options.ci_method, confidence_level=options.confidence_level
     )
     harrell, *up_to = (
-        Estimate(math.nan) if measured is None else infer(measured, method, budget)[0]
+        Estimate(math.nan) if math.isnan(measured.value) else infer(measured, method, budget)[0]
         for measured in measure_concordance(tally, [None] if horizon is None else [None, horizon])
     )
     notes = zero_width(harrell, "harrell")

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from youden.data.cases import BASELINE, SCORE, Cases, TwoClasses
+from youden.data.cases import BASELINE, SCORE, Cases, FollowUp, TwoClasses
 from youden.stats.arrays import Numbers
 from youden.stats.core.counting import tally_follow_up, tally_rows
 from youden.stats.core.sample import Sample
@@ -88,6 +88,11 @@ class Dataset:
                     tally = self.source if sign == 1 else self.source.reversed()
             self._tallies[sign] = tally
         return self._tallies[sign]
+
+    @property
+    def horizon(self) -> float | None:
+        outcome = self.source.outcome if isinstance(self.source, Cases) else None
+        return outcome.horizon if isinstance(outcome, FollowUp) else None
 
     def follow_up_tally(self, sign: int) -> Tally:
         """For rows with times: every row, with whether it had the event."""

@@ -10,11 +10,11 @@ import math
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Indices, Numbers, dot
+from youden.stats.arrays import Floats, Indices, Numbers, dot, dot_squares, ratio
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Wilson, effective_size
 from youden.stats.inference.measured import AREA_STEP, Measured
-from youden.stats.inference.variance import Influence, kish, spread
+from youden.stats.inference.variance import Influence, Spread, spread
 from youden.stats.kernels.parallel import gathered, on_both
 from youden.stats.kernels.sorting import order_rows, ranks
 from youden.stats.reweighting.censoring import CensoringCurve
@@ -23,8 +23,8 @@ CAUTION = 2.5
 """As for the AUC, with the events as one class and all rows as the other."""
 
 
-def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Measured | None]:
-    """Harrell's C for None, and Uno's for a horizon; None where no pair can be ordered.
+def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Measured]:
+    """Harrell's C for None, and Uno's for a horizon; NaN where no pair can be ordered.
 
     The tally is `tally_follow_up`'s, with an entry for each row.
     """
@@ -34,7 +34,7 @@ def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Meas
     sample = tally.rows.sample
     assert sample.times is not None
     if not tally.positive.total:
-        return [None] * len(horizons)
+        return [_undefined(tally)] * len(horizons)
     times = sample.times
     (order, is_new_time), risks = order_rows(times, -1), ranks(sample.scores)
     # At one time events come first, since a row that is censored then is known to outlast them.
@@ -52,6 +52,7 @@ def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Meas
         if horizon is not None:
             uncensored = CensoringCurve.of(levels // 2, event, mass).before()[levels // 2]
             weights[:, column] *= (gathered(times, order) <= horizon) / uncensored**2
+    squared = gathered(sample.squared_mass(), order) / tally.positive.total / tally.positive.total
     as_earlier = weights * mass[:, np.newaxis]
     backward: list[Numbers] = [
         np.ascontiguousarray(x[::-1]) for x in (levels, risks, mass[:, np.newaxis])
@@ -71,7 +72,9 @@ def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Meas
             mass,
             concordant=weights[:, column] * outranked[::-1, 0] + outranking[:, column],
             pairs=weights[:, column] * later + _before_level(levels, as_earlier[:, column]),
-            events=kish(as_earlier[:, column]) / kish(mass * event) * tally.positive.size,
+            events=ratio(
+                dot(mass, weights[:, column]) ** 2, dot_squares(squared, weights[:, column])
+            ),
         )
         for column in range(len(horizons))
     ]
@@ -86,14 +89,14 @@ def _before_level(levels: Indices, mass: Numbers) -> Floats:
 
 def _measured(
     tally: Tally, order: Indices, mass: Floats, *, concordant: Floats, pairs: Floats, events: float
-) -> Measured | None:
+) -> Measured:
     """From what each row's pairs add up to, in either of its roles.
 
     The variance is the infinitesimal jackknife's, with G taken as known.
     """
     total = dot(mass, pairs)
     if not total:
-        return None
+        return _undefined(tally)
     value = min(dot(mass, concordant) / total, 1.0)
     by_row = np.empty(len(order))
     by_row[order] = (concordant - value * pairs) * (2 / total / tally.positive.total)
@@ -106,6 +109,14 @@ def _measured(
     interval = Wilson(value, size, variation.df)
     return Measured(
         tally, value, influence, variation, interval, _not_resampled, AREA_STEP / events
+    )
+
+
+def _undefined(tally: Tally) -> Measured:
+    nothing, unknown = np.zeros(len(tally)), Spread(math.nan, math.nan, (math.nan, math.nan))
+    interval = Wilson(math.nan, math.nan)
+    return Measured(
+        tally, math.nan, Influence(nothing, nothing), unknown, interval, _not_resampled, math.nan
     )
 
 

@@ -8,13 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from youden.stats.arrays import Floats, Indices, Numbers
-from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
 from youden.stats.inference.measured import Measured
 from youden.stats.kernels.sorting import ranks
 
-MOST_CELLS = 400
-"""Finer cells no longer change the replicates' spread."""
 MOST_CLUSTERS = 2048
 """More are dealt into this many random groups (Wolter 2007, chapter 2), which are resampled."""
 BATCH_VALUES = 1 << 16
@@ -89,7 +86,7 @@ class Resampler:
 def bootstrap(measured: Sequence[Measured], plan: Resampling) -> Floats:
     """Replicates of statistics of the same rows, or of shared clusters: a row for each."""
     tallies = [item.tally for item in measured]
-    edges = [Curve.of(tally).thinned(MOST_CELLS + 1) for tally in tallies]
+    edges = [item.cell_edges() for item in measured]
     resampler = Resampler(tallies, edges, pooled=measured[0].influence.pooled)
 
     def evaluate(masses: list[Floats]) -> Floats:
