@@ -109,7 +109,8 @@ def test_dictionaries_may_differ_repeat_and_hold_unused_entries():
     ("values", "expected"),
     [
         (["NA", " NA", "na", " ", None], ["NA", "NA", "na", None, None]),
-        (["007", "1.0", "1"], ["007", "1.0", "1"]),
+        (["007", "1.0", "1", "1.10", "1.1", "1.0.0"], ["007", "1", "1", "1.10", "1.1", "1.0.0"]),
+        (["Zu\N{COMBINING DIAERESIS}rich", "Zürich"], ["Zürich", "Zürich"]),
         ([0.0, -0.0, 0.5, np.nan, 1000.0], ["0", "0", "0.5", None, "1000"]),
         ([date(2024, 1, 31)], ["2024-01-31"]),
         ([datetime(2024, 1, 31, 14, 5)], ["2024-01-31T14:05:00"]),

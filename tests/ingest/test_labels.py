@@ -15,6 +15,9 @@ SCORES = [1, 2, 3, 4]
         ["No", " no", "YES", "yes "],
         ["Negative", "negative", "POSITIVE", "positive"],
         ["0", 0, "+1", "1.0"],
+        ["0.000000000000000000e+00", "-0.0", "1.000000000000000000e+00", "1.0E0"],
+        [".00", ",00", "1.00", "1,00"],
+        ["-1.000e+00", "-1", "1e+00", "1."],
     ],
 )
 def test_conventional_labels_need_no_help(api, labels):

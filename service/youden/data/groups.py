@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset
@@ -20,6 +22,8 @@ Key: TypeAlias = dict[str, str | None]
 WINDOW = "window"
 BYTES_PER_GROUP = 12_000
 """A group's dataset, its tally and its result, as Python objects and then as JSON."""
+BYTES_PER_KEY_BYTE = 6
+"""A key's text as a Python string, and as JSON in a buffer that doubles and is then copied."""
 BYTES_PER_ROLLED_ROW = 64
 """A row's share of one more tally, which lasts as long as its group does."""
 _NUMBER = re.compile(r"-?\d{1,300}(?:\.\d+)?(?:e[+-]?\d+)?", re.ASCII)
@@ -39,22 +43,33 @@ def key_order(key: Key, *, windowed: bool) -> list[tuple[int, float, str]]:
     return [place(value, is_window=windowed and name == WINDOW) for name, value in key.items()]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dimension:
     """One of the things that data is grouped by."""
 
     name: str
     codes: Numbers
     """Each row's index in `values`. Windows are numbered in order of time."""
-    values: Sequence[str | None]
+    size: int
+    """How many values there are."""
+    read_names: Callable[[], "pa.LargeStringArray"]
+    """Gives the values as Arrow text. It is called only when groups are listed."""
     is_window: bool = False
     reach: Indices | None = None
     """For rolling windows, which are the last dimension: the first code that each one covers."""
 
+    @cached_property
+    def names(self) -> "pa.LargeStringArray":
+        return self.read_names()
+
+    @cached_property
+    def values(self) -> Sequence[str | None]:
+        return self.names.to_pylist()
+
     def ranks(self) -> Indices:
         """Where each value sorts."""
         if self.is_window:
-            return np.arange(len(self.values))
+            return np.arange(self.size)
         places = [place(value) for value in self.values]
         return np.argsort(sorted(range(len(places)), key=places.__getitem__))
 
@@ -64,7 +79,7 @@ class Grouping:
 
     def __init__(self, dimensions: list[Dimension], rows: Indices | slice = slice(None)) -> None:
         self.dimensions = dimensions
-        self.partition = partition([(d.codes[rows], len(d.values)) for d in dimensions])
+        self.partition = partition([(d.codes[rows], d.size) for d in dimensions])
 
     def __len__(self) -> int:
         return len(self.partition.sizes)
@@ -95,6 +110,14 @@ class Grouping:
         """The rows of all groups together, each as often as it is covered."""
         starts, stops = self.stretches
         return int((stops - starts).sum())
+
+    def key_bytes(self) -> int:
+        """The length of all groups' keys, in each of which every dimension is named again."""
+        total = 0
+        for dimension, codes in zip(self.dimensions, self.partition.codes, strict=True):
+            lengths = np.asarray(pc.binary_length(dimension.names).fill_null(0))
+            total += int(lengths[codes].sum()) + len(codes) * (len(dimension.name.encode()) + 8)
+        return total
 
     def in_key_order(self) -> Indices:
         """The partition's groups, sorted by key."""
@@ -137,6 +160,7 @@ class Groups:
             raise TooLarge.past("Too many rows in all rolling windows", limit, "max_rows", remedy)
         repeated = covered - int(self.grouping.partition.sizes.sum())
         self._budget.reserve(BYTES_PER_GROUP * len(self) + BYTES_PER_ROLLED_ROW * repeated)
+        self._budget.reserve(BYTES_PER_KEY_BYTE * self.grouping.key_bytes())
         groups = []
         for key, rows in self.grouping.selections():
             self._budget.checkpoint()

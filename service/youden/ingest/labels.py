@@ -1,7 +1,9 @@
 """Which of two labels is the positive class. It is never guessed."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
@@ -18,6 +20,10 @@ CONVENTIONS = (
     ("negative", "positive"),
 )
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0*)?")
+_IN_OTHER_NOTATION = re.compile(
+    r"[+-]?(?:[.,]0+|0(?:[.,]0*)?|\d(?:[.,]\d{1,40}e[+-]?|e[+-])\d{1,3})"
+)
+"""Zero as SPSS writes it or with a sign, and an exponent. 1e5 is left alone: it may be a code."""
 
 
 class UnknownPositive(Unusable):
@@ -30,7 +36,10 @@ class UnknownPositive(Unusable):
 
 def canonical(label: str) -> str:
     """Letter case, outer spaces and the spelling of a whole number make no difference."""
-    text = label.strip().casefold().replace("\N{MINUS SIGN}", "-")
+    text = unicodedata.normalize("NFC", label.strip().casefold()).replace("\N{MINUS SIGN}", "-")
+    if _IN_OTHER_NOTATION.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        return str(int(number)) if number == int(number) else text
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(text)) else text
 
 

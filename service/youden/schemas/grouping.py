@@ -64,3 +64,7 @@ class Grouped(Request):
     """The IANA zone of windows, and of timestamps that have no offset."""
     timestamp_unit: TimestampUnit | None = None
     """For timestamps that are numbers since 1970. Not needed for times from 1990 to 2100."""
+
+    def lists_groups(self) -> bool:
+        """Whether the reply has an item for each group, so that their number is limited."""
+        return True

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,7 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from youden.errors import Unusable
 from youden.ingest.cells.categorical import through_dictionary
+from youden.ingest.cells.encoding import same_memory
 from youden.ingest.cells.text import (
     is_text,
     matches,
@@ -34,6 +38,8 @@ def _number_pattern(decimal_mark: str, group_mark: str) -> str:
     return rf"^[+-]?(?:{digits}(?:[eE][+-]?\d+|[{_SPACERS}]?%)?|inf|infinity)$"
 
 
+_LOWEST_GRADES = r"(?i)^\s*(?:none|nil|--?|\x{2013}|\x{2014})\s*$"
+"""Spellings of "missing" that are grades when a scale declares them, as in - < + < ++."""
 _WITH_POINT, _WITH_COMMA = _number_pattern(".", ","), _number_pattern(",", ".")
 
 
@@ -48,7 +54,8 @@ def numbers(column: Column) -> Floats:
     if values.null_count == len(values):
         return np.full(len(values), np.nan)
     if pa.types.is_dictionary(kind):
-        return through_dictionary(column, numbers, np.nan)
+        ranks = _declared_ranks(column, values) if kind.ordered else None
+        return through_dictionary(column, numbers, np.nan) if ranks is None else ranks
     if pa.types.is_integer(kind):
         floats = _floats(values.cast(pa.float64(), safe=False))
     elif pa.types.is_decimal(kind):
@@ -62,6 +69,38 @@ def numbers(column: Column) -> Floats:
     return floats
 
 
+def _declared_ranks(column: Column, values: Any) -> Floats | None:
+    """An ordered dictionary's levels as 1, 2, 3, ...; None if they are numbers in that order."""
+    levels = max((chunk.dictionary for chunk in values.chunks), key=len)
+    is_level = present(levels)
+    if is_text(levels):
+        is_level = present(tidy(levels)) | matches(levels, _LOWEST_GRADES)
+    with suppress(Unusable):
+        own = numbers(replace(column, values=pa.chunked_array([levels])))[is_level]
+        if not np.isnan(own).any() and (own[1:] > own[:-1]).all():
+            return None
+    ranks = pa.array(is_level.cumsum(dtype=float), mask=~is_level)
+    parts = [
+        ranks.take(_places(column, chunk.dictionary, levels)).take(chunk.indices)
+        for chunk in values.chunks
+    ]
+    return _floats(pa.chunked_array(parts))
+
+
+def _places(column: Column, own: Any, levels: Any) -> Any:
+    """Where a batch's levels are among all the levels."""
+    if same_memory(own, levels) or own.equals(levels):
+        return np.arange(len(levels))
+    with suppress(pa.ArrowException):
+        places = pc.index_in(own, value_set=levels)
+        if not places.null_count and (np.diff(places.to_numpy()) > 0).all():
+            return places
+    raise Unusable(
+        f"{column.title} is an ordered scale whose parts declare different levels. "
+        "Give every part the same levels, or send their ranks."
+    )
+
+
 def writes_decimal_commas(sample: Iterable[str]) -> bool | None:
     """What a file's first numbers tell of its decimal mark, which settles a later 1,234."""
     for cell in sample:
@@ -69,6 +108,13 @@ def writes_decimal_commas(sample: Iterable[str]) -> bool | None:
         if point != comma:
             return comma
     return None
+
+
+def telling_numbers(column: Column) -> list[NDArray[np.bool_]]:
+    """The kinds of text cell that bear on how the other cells of their column are read."""
+    text = pc.replace_substring(tidy(plain(column)), "\N{MINUS SIGN}", "-")
+    point, comma = matches(text, _WITH_POINT), matches(text, _WITH_COMMA)
+    return [point & ~comma, comma & ~point, (point | comma) & matches(text, "%")]
 
 
 def may_be_rounded(floats: Values) -> bool:

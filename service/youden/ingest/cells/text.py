@@ -1,5 +1,6 @@
 """What every reading of text cells shares: their type, missing values and refusals by row."""
 
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from youden.errors import Unusable, quoted
+from youden.ingest.cells.periods import named_periods
 from youden.ingest.columns import Column, Values
 
 MISSING_SPELLINGS = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)"}
     | {"none", "nil", "missing", "\\n", ".", "?", "-", "--", "\N{EN DASH}", "\N{EM DASH}"}
+    | {"#null!", "nan(ind)", "-nan(ind)"}  # SPSS; C on Windows
+    | {f".{letter}" for letter in ascii_lowercase + "_"}  # Stata's and SAS's kinds of missing
 )
 _MISSING = pa.array(sorted(MISSING_SPELLINGS))
 _TEXT = frozenset({pa.string().id, pa.large_string().id})
@@ -27,10 +31,15 @@ def is_text(values: Values) -> bool:
 
 def plain(column: Column) -> Values:
     """The column's values in a type that Arrow's kernels take."""
-    values = column.values
+    values = named_periods(column.values)
     if isinstance(values.type, pa.BaseExtensionType):
         values = values.cast(values.type.storage_type)
     refuse_nested(column.title, values.type)
+    if pa.types.is_run_end_encoded(values.type):
+        runs: Any = pa.dictionary(pa.int32(), values.type.value_type)
+        return pa.chunked_array([_runs_as_dictionary(chunk) for chunk in values.chunks], runs)
+    if pa.types.is_date64(values.type):  # some writers leave a time of day in it
+        return values.cast(pa.int64()).cast(pa.timestamp("ms"))
     if values.type.id in _TEXT_IN_ANOTHER_LAYOUT:
         try:
             return values.cast(pa.large_string())
@@ -39,8 +48,18 @@ def plain(column: Column) -> Values:
     return values.cast(pa.float32()) if pa.types.is_float16(values.type) else values
 
 
+def _runs_as_dictionary(runs: Any) -> Any:
+    """Not decoded, since a few long texts in long runs could take gigabytes."""
+    first, count = runs.find_physical_offset(), runs.find_physical_length()
+    ends = runs.run_ends.slice(first, count).to_numpy().astype(np.int64) - runs.offset
+    lengths = np.diff(ends.clip(max=len(runs)), prepend=0)
+    indices = np.arange(count, dtype=np.int32).repeat(lengths)
+    return pa.DictionaryArray.from_arrays(indices, runs.values.slice(first, count))
+
+
 def refuse_nested(title: str, kind: pa.DataType) -> None:
-    if kind.num_fields:
+    """Refuse a list, a struct or the like."""
+    if (kind.value_type if pa.types.is_run_end_encoded(kind) else kind).num_fields:
         raise Unusable(
             f"{title} has the type {quoted(kind, 80)}. Send one plain value in each row: "
             "of class probabilities, send the positive class's column."

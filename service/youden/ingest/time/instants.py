@@ -19,9 +19,10 @@ from youden.ingest.cells.text import (
     wrong_type,
 )
 from youden.ingest.columns import Column, Values
-from youden.ingest.time.numbered import PER_SECOND, as_numbers, numbered_times
+from youden.ingest.time.date_order import REMEDY, telling_dates, year_month_day
+from youden.ingest.time.numbered import PER_SECOND, as_numbers, numbered_times, telling_numbered
 from youden.ingest.time.offsets import DAY, utc_offsets
-from youden.ingest.time.written import Fields, split_times
+from youden.ingest.time.written import split_times
 from youden.schemas.grouping import TimestampUnit
 
 Times: TypeAlias = NDArray[np.datetime64]
@@ -30,7 +31,6 @@ _Mask: TypeAlias = NDArray[np.bool_]
 
 _NAT = np.datetime64("NaT", "s")
 _FIRST, _PAST_LAST = np.datetime64("0001-01-01", "s"), np.datetime64("9999-01-01", "s")
-_REMEDY = "Write times as in RFC 3339, like 2024-01-31T14:05:00Z."
 
 
 def instants(column: Column, timezone: ZoneInfo, unit: TimestampUnit | None = None) -> Times:
@@ -48,7 +48,7 @@ def instants(column: Column, timezone: ZoneInfo, unit: TimestampUnit | None = No
     elif pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         times, local = numbered_times(column, as_numbers(values), unit)
     else:
-        raise wrong_type(column, _REMEDY)
+        raise wrong_type(column, REMEDY)
     refuse_first(
         column,
         (times < _FIRST) | (times >= _PAST_LAST),
@@ -73,15 +73,15 @@ def _floor(values: Values) -> tuple[Times, _Mask]:
 
 def _local_offsets(column: Column, clock: _Integers, local: _Mask, timezone: ZoneInfo) -> _Integers:
     offsets = utc_offsets(clock, timezone, fold=0)
-    if (clock % DAY).any():  # plain dates start with their day, even if its midnight is skipped
-        unsettled = local.copy()
-        unsettled[local] = offsets != utc_offsets(clock, timezone, fold=1)
-        refuse_first(
-            column,
-            unsettled,
-            f"happens twice or not at all in {timezone.key}, because the clocks change. "
-            "Add the offset from UTC, or set timezone to the one that the times are in.",
-        )
+    unsettled = local.copy()
+    # A date starts with its day, even if its midnight is skipped or repeated.
+    unsettled[local] = (offsets != utc_offsets(clock, timezone, fold=1)) & (clock % DAY != 0)
+    refuse_first(
+        column,
+        unsettled,
+        f"happens twice or not at all in {timezone.key}, because the clocks change. "
+        "Add the offset from UTC, or set `timezone` to the one that the times are in.",
+    )
     return offsets
 
 
@@ -112,10 +112,10 @@ def _parse_written(column: Column, text: Any) -> tuple[Times, _Mask]:
     unread = filled & (written["mark"] == 0)
     if unread.any():
         is_number = matches(text, r"^-?\d+(?:\.\d*)?$")
-        refuse_first(column, unread & ~is_number, f"is not a time in a known form. {_REMEDY}")
+        refuse_first(column, unread & ~is_number, f"is not a time in a known form. {REMEDY}")
         refuse_first(column, unread, "is a bare number among dates. Write all rows one way.")
 
-    year, month, day = _year_month_day(column, written, filled)
+    year, month, day = year_month_day(column, written, filled)
     months = ((year.astype(np.int64) - 1970) * 12 + month - 1).view("datetime64[M]")
     dates = months.astype("datetime64[D]") + (day - 1)
     hour, minute, second = written["hour"], written["minute"], written["seconds"]
@@ -123,7 +123,7 @@ def _parse_written(column: Column, text: Any) -> tuple[Times, _Mask]:
     real = (month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months)
     real &= (hour <= np.where(twelve_hour, 12, 23)) & (minute < 60) & (second <= 60)
     real &= (written["zone_hours"] < 24) & (written["zone_minutes"] < 60)
-    refuse_first(column, filled & ~real, f"is not a real date and time. {_REMEDY}")
+    refuse_first(column, filled & ~real, f"is not a real date and time. {REMEDY}")
 
     hour = np.where(twelve_hour, hour % 12 + 12 * (written["half"] == ord("p")), hour)
     offset = written["zone_hours"] * 60 + written["zone_minutes"]
@@ -132,48 +132,13 @@ def _parse_written(column: Column, text: Any) -> tuple[Times, _Mask]:
     return np.where(filled, dates.astype("datetime64[s]") + seconds, _NAT), written["zone"] == 0
 
 
-def _year_month_day(
-    column: Column, written: dict[str, Fields], filled: _Mask
-) -> tuple[Fields, Fields, Fields]:
-    one, two, three = written["first"], written["second"], written["third"]
-    year_first = (written["first_length"] == 4) & (one >= 0)
-    short_year = written["third_length"] == 2
-    refuse_first(
-        column,
-        filled & ~year_first & ~short_year & (written["third_length"] != 4),
-        f"has no year of two or four digits. {_REMEDY}",
-    )
-    in_digits = filled & ~year_first & (one >= 0) & (two >= 0)
-    dotted = written["mark"] == ord(".")  # no convention puts the month first with dots
-    refuse_first(
-        column,
-        in_digits & short_year & ~dotted & (written["mark"] != ord("/")),
-        f"is ambiguous: its year may come first or last. {_REMEDY}",
-    )
-    month_first = (one < 0) | (in_digits & _month_comes_first(column, one, two, in_digits, dotted))
-    century = np.where(three < 69, 2000, 1900).astype(np.int16)  # as POSIX has it
-    return (
-        np.where(year_first, one, three + century * short_year),
-        np.abs(np.where(month_first, one, two)),
-        np.where(year_first, three, np.where(month_first, two, one)),
-    )
-
-
-def _month_comes_first(
-    column: Column, one: Fields, two: Fields, in_digits: _Mask, dotted: _Mask
-) -> bool:
-    """Settle 01/02/2024 by the column's other dates."""
-    day_first, month_first = in_digits & (one > 12), in_digits & (two > 12) & (one <= 12)
-    if day_first.any() and month_first.any():
-        refuse_first(
-            column,
-            day_first if day_first.argmax() > month_first.argmax() else month_first,
-            f"has day and month in another order than earlier rows. {_REMEDY}",
-        )
-    if not day_first.any() and not month_first.any():
-        refuse_first(
-            column,
-            in_digits & ~dotted & (one != two),
-            f"is ambiguous: no row tells whether it is day/month or month/day. {_REMEDY}",
-        )
-    return bool(month_first.any())
+def telling_times(column: Column) -> list[_Mask]:
+    """The kinds of cell that bear on how the other cells of their column are read."""
+    values = plain(column)
+    if is_text(values) and _parse_iso(values):
+        return [present(values)]
+    values = tidy(values) if is_text(values) else values
+    if (numbers := as_numbers(values)) is not None:
+        return telling_numbered(numbers)
+    written = split_times(values)
+    return [written["mark"] != 0, *telling_dates(written)]

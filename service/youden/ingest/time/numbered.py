@@ -35,8 +35,7 @@ def numbered_times(
     column: Column, values: Any, unit: TimestampUnit | None
 ) -> tuple[NDArray[np.datetime64], Flags]:
     """Whole seconds from `as_numbers`, NaT for missing, and whether they are on a local clock."""
-    filled = ~np.asarray(pc.is_null(values, nan_is_null=True))
-    numbers = np.where(filled, np.asarray(values.fill_null(0)), 0).clip(-(2**63) + 1, 2**63 - 1)
+    numbers, filled = _finite(values)
     seconds = _run_together(column, numbers, filled) if unit is None else None
     is_local = seconds is not None
     if seconds is None:
@@ -44,6 +43,30 @@ def numbered_times(
     times = seconds.clip(-_BEYOND_ANY_YEAR, _BEYOND_ANY_YEAR).astype(np.int64).view("datetime64[s]")
     times[~filled] = np.datetime64("NaT", "s")
     return times, filled & is_local
+
+
+def telling_numbered(values: Any) -> list[Flags]:
+    """The least and the greatest, which settle the unit, and those that are no date's digits."""
+    numbers, filled = _finite(values)
+    if not filled.any():
+        return []
+    ends = numbers[filled].min(), numbers[filled].max()
+    kinds = [filled & (numbers == end) for end in ends]
+    if digits := _date_digits(numbers, filled):
+        kinds.append(filled & ~_clock(numbers, digits)[1])
+    return kinds
+
+
+def _finite(values: Any) -> tuple[Numbers, Flags]:
+    """The numbers, with 0 for a missing one, and which are not missing."""
+    filled = ~np.asarray(pc.is_null(values, nan_is_null=True))
+    return np.where(filled, np.asarray(values.fill_null(0)), 0).clip(1 - 2**63, 2**63 - 1), filled
+
+
+def _date_digits(numbers: Numbers, filled: Flags) -> int | None:
+    """How many digits the first number has, if a date could have that many."""
+    digits = len(str(numbers[filled.argmax()]))
+    return digits if numbers.dtype.kind == "i" and digits in (8, 10, 12, 14) else None
 
 
 def _unit(column: Column, numbers: Numbers, filled: Flags) -> TimestampUnit:
@@ -62,8 +85,8 @@ def _unit(column: Column, numbers: Numbers, filled: Flags) -> TimestampUnit:
 
 def _run_together(column: Column, numbers: Numbers, filled: Flags) -> Numbers | None:
     """The clock's seconds, if all are like 20240131, 202401311405 or 20240131140500."""
-    digits = len(str(numbers[filled.argmax()]))
-    if numbers.dtype.kind != "i" or digits not in (8, 10, 12, 14):
+    digits = _date_digits(numbers, filled)
+    if digits is None:
         return None
     # Most counts since 1970 show in the first rows that they are no dates.
     for rows in (slice(100), slice(None)):

@@ -28,7 +28,19 @@ _WRITTEN = (
     r" *(?P<zone>(?:z|utc|gmt)?"
     r"(?:(?P<sign>[+-])(?P<zone_hours>\d\d?)(?::?(?P<zone_minutes>\d\d))?(?: utc|\[.+\])?)?))?$"
 )
-_COMPACT = r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)"
+_REWRITINGS = (
+    (r"^(\d{4})(\d\d)(\d\d)([t ])", r"\1-\2-\3\4"),  # 20240131T14:05
+    (r"^(\d{4}-\d\d-\d\d[t ])(\d\d)(\d\d)(\d\d)", r"\1\2:\3:\4"),  # 20240131T140500
+    (r"^(\d\d?)([a-z]{3})(\d\d)", r"\1-\2-\3"),  # Stata and SAS: 31jan2024
+    (r"^(\d\d?[-/][a-z]{3}[-/]\d{2,4}):", r"\1 "),  # SAS and web logs: 31/Jan/2024:14:05:00
+    (r"^(\S+\d)[ -](\d\d)\.(\d\d)\.(\d\d)\b", r"\1 \2:\3:\4"),  # Oracle and Db2: 14.05.00
+    (r"^[a-z]{3} ([a-z]{3}) +(\d\d?) (\d\d:.*) (\d{4})$", r"\1 \2 \4 \3"),  # C's ctime
+    (r"^(\d{4})[-/m](\d\d?)$", r"\1-\2-1"),  # months: 2024-01, and Stata's 2024m1
+    (r"^(\d\d?)/(\d{4})$", r"\2-\1-1"),  # 01/2024
+    (r"^([a-z]{3,9})[- ]?(\d{4})$", r"\1 1 \2"),  # Jan 2024
+    (r"^(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d$", r"\1"),  # pandas' weeks, by their first day
+)
+"""From rarer forms to those of `_WRITTEN`, in turn."""
 
 
 def _number(word: str) -> int:
@@ -50,9 +62,10 @@ def split_times(text: Any) -> dict[str, Fields]:
     fields: dict[str, Fields] = defaultdict(lambda: np.empty(len(text), np.int16))
     for start in range(0, len(text), _BLOCK):
         block = text.slice(start, _BLOCK).combine_chunks()
-        parts = pc.extract_regex(
-            pc.replace_substring_regex(block, _COMPACT, r"\1-\2-\3t\4:\5:\6"), _WRITTEN
-        )
+        if pc.match_substring_regex(block, _WRITTEN).false_count:
+            for pattern, replacement in _REWRITINGS:
+                block = pc.replace_substring_regex(block, pattern, replacement)
+        parts = pc.extract_regex(block, _WRITTEN)
         for name, read in _READINGS.items():
             words: Any = pc.struct_field(parts, name.removesuffix("_length"))
             words = words.fill_null("").dictionary_encode()
