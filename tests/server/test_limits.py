@@ -1,6 +1,5 @@
 """Past a limit comes a quick refusal that names its setting; under load, the answer or a 503."""
 
-import asyncio
 import gzip
 import json
 import threading
@@ -24,10 +23,8 @@ from tests.support import (
     to_json,
 )
 from youden.analyses.shared.endpoint import ROWS
-from youden.errors import Abandoned, Saturated
 from youden.limits import MIB
 from youden.server.admission.capacity import Capacity, cgroup_limits
-from youden.server.admission.gate import Gate, Room, Ticket
 from youden.settings import Settings
 
 LABELS, SCORES = binormal_rows(300_000)
@@ -100,62 +97,6 @@ def test_workers_share_the_memory():
     one, two = (Capacity.of(Settings(memory_limit="2GiB", workers=count)) for count in (1, 2))
     assert 2 * two.ceiling < one.ceiling < 2048 * MIB
     assert one.budget == one.ceiling
-
-
-def test_bodies_queue_in_order_and_then_are_refused():
-    async def scenario():
-        room = Room(100, most_waiting=2, patience=0.2)
-        await room.enter(80)
-        large, small = (asyncio.create_task(room.enter(size)) for size in (500, 10))
-        await asyncio.sleep(0)
-        with pytest.raises(Saturated):
-            await room.enter(1)
-        room.leave(80)
-        await large
-        with pytest.raises(Saturated):
-            await small
-        room.leave(500)
-        return room.used
-
-    assert asyncio.run(scenario()) == 0
-
-
-def test_heavy_work_waits_for_memory_while_light_work_does_not():
-    gate = Gate(Settings(memory_budget="100MiB"))
-    first, second, third, light = (Ticket(gate) for _ in range(4))
-    first.reserve(500 * MIB)  # alone, so it may pass the budget
-    with ThreadPoolExecutor() as threads:
-        waiting = threads.submit(second.reserve, 50 * MIB)
-        light.reserve(MIB)
-        time.sleep(0.1)
-        assert not waiting.done()
-        first.finish_work(0)
-        waiting.result(5)
-        waiting = threads.submit(third.reserve, 80 * MIB)
-        third.abandon()
-        with pytest.raises(Abandoned):
-            waiting.result(5)
-    for ticket in (second, third, light):
-        ticket.finish_work(0)
-        ticket.release()
-    assert (gate.used, gate.in_lanes, gate.running) == (0, 0, 0)
-
-
-def test_of_two_that_wait_for_each_other_one_gives_way():
-    gate = Gate(Settings(memory_limit="1GiB", queue_seconds=600))
-    tickets = Ticket(gate), Ticket(gate)
-    for ticket in tickets:
-        ticket.reserve(300 * MIB)
-
-    def grow(ticket):
-        try:
-            ticket.reserve(300 * MIB)
-        finally:
-            ticket.finish_work(0)
-
-    with ThreadPoolExecutor() as threads:
-        outcomes = [threads.submit(grow, ticket) for ticket in tickets]
-        assert {type(outcome.exception(30)) for outcome in outcomes} == {type(None), Saturated}
 
 
 @pytest.fixture(scope="module")

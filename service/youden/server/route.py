@@ -6,19 +6,20 @@ from concurrent.futures import Executor
 from typing import Any
 
 import pyarrow as pa
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from youden import plots
 from youden.analyses.shared.endpoint import Endpoint
 from youden.data.budget import Budget
 from youden.engine.output import JSON, media_types
 from youden.plots.chart import SVG
-from youden.server.admission.gate import Gate, Ticket
+from youden.server.admission.gate import Gate
+from youden.server.admission.ticket import Ticket
 from youden.server.call import Call
 from youden.server.headers import header, single_header
 from youden.server.negotiation import body_format, body_types, reply_type
 from youden.server.query import pairs_of
-from youden.server.transfer import receive_body, send_reply
+from youden.server.transfer import Upload, send_reply
 
 _UNFRAMED = "frame-ancestors 'none'"
 CONTENT_SECURITY_POLICY = {
@@ -39,6 +40,8 @@ class _NotQuick(Exception):
 
 
 class AnalysisRoute:
+    """Not a FastAPI route, which would parse JSON on the event loop, into Python lists."""
+
     def __init__(self, endpoint: Endpoint[Any], gate: Gate, threads: Executor) -> None:
         self.endpoint, self.gate, self.threads = endpoint, gate, threads
         self.body_types, self.reply_types = body_types(endpoint), media_types(endpoint.name)
@@ -46,28 +49,15 @@ class AnalysisRoute:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         call = self._call(scope)
         ticket = Ticket(self.gate)
-        budget = Budget(self.gate.settings, ticket.reserve, ticket.checkpoint)
-        declared = single_header(scope, b"content-length")
+        length = single_header(scope, b"content-length")
+        declared = int(length) if length else None
         try:
-            bodies = [
-                await receive_body(
-                    receive, int(declared) if declared else None, ticket, self.gate.settings
-                )
-            ]
+            bodies = [await Upload(ticket, self.gate.settings).read(receive, declared)]
             pieces = self._at_once(call, bodies) or await self._in_thread(
-                call, bodies, ticket, budget, receive
+                call, bodies, ticket, receive
             )
             ticket.release_body()
-            charset = "; charset=utf-8" * call.reply_type.startswith("text/")
-            reply_headers = [
-                (b"content-type", (call.reply_type + charset).encode()),
-                (b"content-length", b"%d" % sum(map(len, pieces))),
-                (b"vary", b"Accept"),
-            ]
-            if policy := CONTENT_SECURITY_POLICY.get(call.reply_type):
-                reply_headers.append((b"content-security-policy", policy.encode()))
-            start = {"type": "http.response.start", "status": 200, "headers": reply_headers}
-            await send_reply(send, start, pieces, self.gate.settings)
+            await send_reply(scope, send, _start(call.reply_type, pieces), pieces)
         finally:
             ticket.release()
 
@@ -97,7 +87,8 @@ class AnalysisRoute:
 
         def reserve(size: int) -> None:
             nonlocal reserved
-            if (reserved := reserved + size) > QUICK_WORK:
+            reserved += size
+            if reserved > QUICK_WORK:
                 raise _NotQuick
 
         def checkpoint() -> None:
@@ -110,19 +101,18 @@ class AnalysisRoute:
             return None
 
     async def _in_thread(
-        self,
-        call: Call,
-        bodies: list[pa.Buffer],
-        ticket: Ticket,
-        budget: Budget,
-        receive: Receive,
+        self, call: Call, bodies: list[pa.Buffer], ticket: Ticket, receive: Receive
     ) -> list[bytes]:
+        budget = Budget(self.gate.settings, ticket.reserve, ticket.checkpoint)
+
         def work() -> list[bytes]:
             pieces: list[bytes] = []
+            ticket.start_work()
             try:
-                return (pieces := call.answer(bodies, budget))
+                pieces = call.answer(bodies, budget)
             finally:
                 ticket.finish_work(sum(map(len, pieces)))
+            return pieces
 
         async def watch() -> None:
             if (await receive())["type"] == "http.disconnect":
@@ -139,3 +129,15 @@ class AnalysisRoute:
             timer.cancel()
             for watcher in watchers:
                 watcher.cancel()
+
+
+def _start(media_type: str, pieces: list[bytes]) -> Message:
+    content_type = f"{media_type}; charset=utf-8" if media_type.startswith("text/") else media_type
+    headers = [
+        (b"content-type", content_type.encode()),
+        (b"content-length", b"%d" % sum(map(len, pieces))),
+        (b"vary", b"Accept"),
+    ]
+    if policy := CONTENT_SECURITY_POLICY.get(media_type):
+        headers.append((b"content-security-policy", policy.encode()))
+    return {"type": "http.response.start", "status": 200, "headers": headers}

@@ -1,19 +1,27 @@
-"""Receiving a body and sending a reply, each no slower than the least rate allowed."""
+"""Receiving a body, no slower than the least rate allowed, and sending a reply."""
 
 import asyncio
 import time
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
-from starlette.types import Message, Receive, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from youden.data.budget import Budget
 from youden.errors import Abandoned, TooSlow
 from youden.limits import MIB
-from youden.server.admission.gate import SMALL_BODY, Ticket
+from youden.server.admission.gate import MEDIUM_BODY, SMALL_BODY
+from youden.server.admission.ticket import Ticket
 from youden.settings import Settings
 
+TRANSPORT = "youden.transport"
+"""The key in a scope's state under which `youden serve` puts the connection."""
 SEND_SIZE = MIB
+TINY_BODY = 64 * 1024
+"""Usually arrives in one piece."""
+QUICK_UPLOAD_SECONDS = 1.0
+"""After this, an upload holds room only for the bytes that have arrived."""
 
 
 class _Pace:
@@ -21,67 +29,105 @@ class _Pace:
 
     def __init__(self, settings: Settings) -> None:
         self.grace, self.rate = settings.upload_grace_seconds, settings.min_upload_rate
+        self.restart()
+
+    def restart(self) -> None:
+        """After a wait that was the server's doing."""
         self.deadline = time.monotonic() + self.grace
 
-    def timeout(self, pending: int = 0) -> asyncio.Timeout:
-        return asyncio.timeout(self.deadline - time.monotonic() + pending / self.rate)
-
-    def moved(self, size: int) -> None:
-        self.deadline = min(self.deadline + size / self.rate, time.monotonic() + self.grace)
-
-
-async def receive_body(
-    receive: Receive, declared: int | None, ticket: Ticket, settings: Settings
-) -> pa.Buffer:
-    """Into one buffer, for which there is room before any byte is read."""
-    budget = Budget(settings)
-    capacity = SMALL_BODY // 16 if declared is None else declared
-    budget.check_bytes(declared or 0)
-    await ticket.admit(capacity)
-    buffer, filled, pace = np.empty(capacity, np.uint8), 0, _Pace(settings)
-    while True:
+    async def next_message(self, receive: Receive) -> Message:
         try:
-            async with pace.timeout():
+            async with asyncio.timeout(self.deadline - time.monotonic()):
                 message = await receive()
         except TimeoutError:
             raise TooSlow(
-                f"The upload fell {pace.grace:g} s (YOUDEN_UPLOAD_GRACE_SECONDS) behind the least "
-                f"rate of {pace.rate:,} bytes a second (YOUDEN_MIN_UPLOAD_RATE). Send it again."
+                f"The upload fell {self.grace:g} s (YOUDEN_UPLOAD_GRACE_SECONDS) behind the least "
+                f"rate of {self.rate:,} bytes a second (YOUDEN_MIN_UPLOAD_RATE). Send it again."
             ) from None
         if message["type"] == "http.disconnect":
             raise Abandoned
-        chunk = message.get("body", b"")
-        end = filled + len(chunk)
-        pace.moved(len(chunk))
-        if declared is None:
-            budget.check_bytes(end)
-        if end > len(buffer):  # only a chunked body outgrows its buffer
-            capacity = min(
-                max(2 * end, 32 * MIB if end > SMALL_BODY else 0), settings.max_body_bytes
-            )
-            await ticket.admit(capacity)
-            buffer, earlier, pace = np.empty(capacity, np.uint8), buffer, _Pace(settings)
-            buffer[:filled] = earlier[:filled]
-            del earlier
-        buffer.data[filled:end], filled = chunk, end
-        if not message.get("more_body"):
-            return pa.py_buffer(buffer.data[:filled])
+        credit = len(message.get("body", b"")) / self.rate
+        self.deadline = min(self.deadline + credit, time.monotonic() + self.grace)
+        return message
 
 
-async def send_reply(send: Send, start: Message, pieces: list[bytes], settings: Settings) -> None:
-    """A client that stops reading loses its reply, so that it cannot keep the memory."""
+class Upload:
+    """One body on its way into one buffer, whose pages cost nothing until they are written."""
+
+    def __init__(self, ticket: Ticket, settings: Settings) -> None:
+        self._ticket, self._settings = ticket, settings
+        self._buffer, self._filled = np.empty(0, np.uint8), 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def read(self, receive: Receive, declared: int | None) -> pa.Buffer:
+        """`declared` is None for a chunked body."""
+        budget = Budget(self._settings)
+        budget.check_bytes(declared or 0)
+        try:
+            await self._enlarge(TINY_BODY if declared is None else declared)
+            pace = _Pace(self._settings)
+            while True:
+                message = await pace.next_message(receive)
+                chunk = message.get("body", b"")
+                end = self._filled + len(chunk)
+                if declared is None:
+                    budget.check_bytes(end)
+                if end > len(self._buffer):
+                    await self._enlarge(min(_next_capacity(end), self._settings.max_body_bytes))
+                    pace.restart()
+                elif not self._ticket.holds(end):
+                    await self._ticket.hold(end)
+                    pace.restart()
+                self._buffer.data[self._filled : end], self._filled = chunk, end
+                if not message.get("more_body"):
+                    self._give_back()
+                    return pa.py_buffer(self._buffer.data[:end])
+        finally:
+            self._stop_timer()
+
+    async def _enlarge(self, capacity: int) -> None:
+        self._stop_timer()
+        await self._ticket.admit(capacity)
+        earlier, self._buffer = self._buffer, np.empty(capacity, np.uint8)
+        if self._filled:
+            self._buffer[: self._filled] = earlier[: self._filled]
+        if capacity > TINY_BODY:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(QUICK_UPLOAD_SECONDS, self._give_back)
+
+    def _give_back(self) -> None:
+        self._ticket.keep_only(self._filled)
+
+    def _stop_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+
+
+def _next_capacity(size: int) -> int:
+    """For a chunked body. Few steps mean few copies, and each room is used to its largest size."""
+    steps = SMALL_BODY, MEDIUM_BODY, 32 * MIB
+    return next((step for step in steps if size <= step), 2 * size)
+
+
+async def send_reply(scope: Scope, send: Send, start: Message, pieces: list[bytes]) -> None:
+    """Raises `Abandoned` if the connection ends before a long reply does."""
     await send(start)
     if len(pieces) == 1 and len(pieces[0]) <= SEND_SIZE:
         await send({"type": "http.response.body", "body": pieces[0]})
         return
-    pace, size = _Pace(settings), 0
+    transport: asyncio.Transport | None = scope.get("state", {}).get(TRANSPORT)
+    for piece in _sized(pieces):
+        await send({"type": "http.response.body", "body": piece, "more_body": True})
+        if transport is not None and transport.is_closing():
+            raise Abandoned
+    await send({"type": "http.response.body"})
+
+
+def _sized(pieces: list[bytes]) -> Iterator[bytes]:
+    """Empties the list. The last piece is empty: sending it waits for the others to be read."""
     pieces.reverse()
-    try:
-        while pieces:
-            async with pace.timeout(pending=size):
-                piece = pieces.pop()
-                await send({"type": "http.response.body", "body": piece, "more_body": bool(pieces)})
-            pace.moved(size)
-            size = len(piece)
-    except TimeoutError:
-        raise Abandoned from None
+    while pieces:
+        piece = pieces.pop()
+        for start in range(0, len(piece), SEND_SIZE):
+            yield piece[start : start + SEND_SIZE]
+    yield b""

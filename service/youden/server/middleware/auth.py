@@ -4,10 +4,10 @@ import hashlib
 import hmac
 
 from pydantic import SecretStr
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from youden.errors import Unauthorized
+from youden.server.headers import single_header
 
 GUARDED = "/v1/", "/metrics"
 
@@ -18,6 +18,8 @@ def _digest(key: bytes) -> bytes:
 
 
 class ApiKeys:
+    """Middleware that refuses a guarded path without one of the keys."""
+
     def __init__(self, app: ASGIApp, keys: list[SecretStr]) -> None:
         self.app = app
         self._digests = [_digest(key.get_secret_value().encode()) for key in keys]
@@ -26,7 +28,7 @@ class ApiKeys:
         if scope["type"] == "http" and scope["path"].removeprefix(
             scope.get("root_path", "")
         ).startswith(GUARDED):
-            scheme, _, key = Headers(scope=scope).get("authorization", "").partition(" ")
+            scheme, _, key = single_header(scope, b"authorization").partition(" ")
             offered = _digest(key.strip().encode("latin-1"))
             matches = sum(hmac.compare_digest(offered, digest) for digest in self._digests)
             if scheme.lower() != "bearer" or not matches:

@@ -6,10 +6,10 @@ import secrets
 import time
 from collections.abc import Container
 
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from youden.errors import Abandoned
+from youden.server.headers import single_header
 from youden.server.process.drain import Drain
 from youden.server.process.logs import request_id
 from youden.server.process.metrics import Metrics
@@ -23,13 +23,16 @@ _log = logging.getLogger("youden")
 
 
 class Observation:
+    """The outermost middleware."""
+
     def __init__(self, app: ASGIApp, paths: Container[str], metrics: Metrics, drain: Drain) -> None:
         self.app, self.paths, self.metrics, self.drain = app, paths, metrics, drain
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self.app(scope, receive, send)
-        offered = Headers(scope=scope).get("x-request-id", "")
+            await self.app(scope, receive, send)
+            return
+        offered = single_header(scope, b"x-request-id")
         identifier = offered if _USABLE_ID.fullmatch(offered) else secrets.token_hex(16)
         token = request_id.set(identifier)
         status, started = Abandoned.status, time.perf_counter()
@@ -49,7 +52,12 @@ class Observation:
 
         self.drain.in_flight.add(request := object())
         try:
-            return await self.app(scope, receive, with_headers)
+            await self.app(scope, receive, with_headers)
+        except Abandoned:
+            status = Abandoned.status
+            # The server would take a reply that ends before it knows of the loss for a bug.
+            while (await receive())["type"] != "http.disconnect":
+                pass
         finally:
             self.drain.in_flight.remove(request)
             seconds = time.perf_counter() - started

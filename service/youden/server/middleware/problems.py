@@ -15,11 +15,16 @@ from youden.errors import Abandoned, Refusal, Remedy
 from youden.ingest.formats import MissingColumn
 from youden.ingest.labels import UnknownPositive
 from youden.schemas.results import Problem
+from youden.server.headers import header
 
 PROBLEM_JSON = "application/problem+json"
 LONGEST_DETAIL_BYTES = 1500
 MOST_COLUMNS = 500
 LINGER_SECONDS = 30
+SILENCE_SECONDS = 2
+"""A refused client that sends nothing for so long has seen the reply."""
+UNASKED_SECONDS = 0.2
+"""Time enough for the first bytes of a body that was sent without waiting to be asked."""
 _HEADERS = {
     401: {"www-authenticate": "Bearer"},
     408: {"connection": "close"},
@@ -91,18 +96,20 @@ class Problems:
         try:
             return await self.app(scope, noting_the_end, send)
         except Abandoned:
-            return None
+            raise
         except Exception as error:
             body, extra_headers = _described(error)
-        if has_more is None:  # a client that waits to be asked for its body will not send it
-            has_more = Headers(scope=scope).get("expect", "").lower() != "100-continue"
         content = orjson.dumps(body)
         headers = {
             "content-type": PROBLEM_JSON,
             "content-length": str(len(content)),
             **extra_headers,
         }
-        is_sending = has_more and body["status"] != 408
+        # A client that waits to be asked may send its body or not, so nothing can follow it.
+        is_waiting = has_more is None and "100-continue" in header(scope, b"expect").lower()
+        if is_waiting:
+            headers["connection"] = "close"
+        is_sending = has_more is not False and body["status"] != 408
         await send(
             {
                 "type": "http.response.start",
@@ -112,14 +119,15 @@ class Problems:
         )
         await send({"type": "http.response.body", "body": content, "more_body": is_sending})
         if is_sending:
-            await _discard(receive)
+            await _discard(receive, UNASKED_SECONDS if is_waiting else SILENCE_SECONDS)
             await send({"type": "http.response.body"})
         return None
 
 
-async def _discard(receive: Receive) -> None:
+async def _discard(receive: Receive, first_wait: float) -> None:
     """Closing on unread bytes resets the connection, and many clients then never see the reply."""
     with suppress(TimeoutError):
         async with asyncio.timeout(LINGER_SECONDS):
-            while (await asyncio.wait_for(receive(), 2)).get("more_body"):
-                pass
+            wait = first_wait
+            while (await asyncio.wait_for(receive(), wait)).get("more_body"):
+                wait = SILENCE_SECONDS

@@ -3,8 +3,12 @@
 import ctypes
 import gc
 import logging
+import multiprocessing
+import os
 import platform
+import signal
 import sys
+import threading
 
 from fastapi import FastAPI
 
@@ -16,7 +20,9 @@ MALLOC_OPTIONS = {M_TRIM_THRESHOLD: 128 * MIB, M_MMAP_THRESHOLD: 32 * MIB, M_ARE
 
 
 def create_worker() -> FastAPI:
+    """The factory that uvicorn calls in each worker."""
     _keep_freed_memory()
+    _stop_with_parent()
     app = create_app()
     logging.captureWarnings(True)
     # The event loop gets the interpreter back from a busy thread after 1 ms, not 5.
@@ -32,3 +38,16 @@ def _keep_freed_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         for parameter, value in MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(parameter, value)
+
+
+def _stop_with_parent() -> None:
+    """Workers of a parent that was killed would keep the port, and nothing would stop them."""
+    parent = multiprocessing.parent_process()
+    if parent is None:
+        return
+
+    def watch() -> None:
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, name="youden-parent", daemon=True).start()
