@@ -11,12 +11,12 @@ from tests.support import ARROW, ROOT, Api, binormal_rows, detail_of, to_arrow, 
 from youden.analyses.shared.endpoint import ROWS
 from youden.engine import run
 from youden.engine.catalogue import endpoints
-from youden.server.openapi import EXAMPLE_TABLE as CSV
 from youden.server.openapi import document
 from youden.server.query import query_fields
 
 HISTOGRAM = {"edges": [0, 0.5, 1], "positive": {"counts": [1, 4]}, "negative": {"counts": [3, 2]}}
 MODEL = {"positive": {"mean": 1, "sd": 1}, "negative": {"mean": 0, "sd": 1}}
+CSV = "label,score\n" + "".join(f"{y},{s}\n" for y, s in zip(*ROWS.values(), strict=True))
 REFUSED_FORMS = {
     "measures": [],
     "roc": [],
@@ -42,21 +42,19 @@ def every(has=lambda endpoint: True):
 
 
 def example_call(endpoint):
-    """A body, its type and a query. With no JSON body, the example holds a table's options."""
+    """A body and its type. With no JSON body, the example holds a table's columns."""
     if endpoint.body_model is None:
-        return CSV, "text/csv", endpoint.example
-    return to_json(endpoint.example), "application/json", {}
+        return to_arrow(endpoint.example), ARROW
+    return to_json(endpoint.example), "application/json"
 
 
 @every()
 def test_each_example_gives_the_same_bytes_on_a_real_server(api, server, endpoint):
-    body, content_type, query = example_call(endpoint)
+    body, content_type = example_call(endpoint)
     path, headers = f"/v1/{endpoint.name}", {"content-type": content_type}
-    first, second = (
-        server.client.post(path, content=body, headers=headers, params=query) for _ in range(2)
-    )
+    first, second = (server.client.post(path, content=body, headers=headers) for _ in range(2))
     assert first.content == second.content
-    assert first.json() == api.table(endpoint.name, body, content_type, **query)
+    assert first.json() == api.table(endpoint.name, body, content_type)
 
 
 @every(lambda endpoint: endpoint.body_model)
@@ -70,10 +68,10 @@ def test_nulls_and_defaults_count_as_absent(api, endpoint):
 
 @every()
 def test_defaults_in_the_query_count_as_absent(api, endpoint):
-    body, content_type, query = example_call(endpoint)
+    body, content_type = example_call(endpoint)
     defaults = {name: field.default for name, field in query_fields(endpoint).model_fields.items()}
-    plain = api.table(endpoint.name, body, content_type, **query)
-    assert api.table(endpoint.name, body, content_type, **defaults | query) == plain
+    plain = api.table(endpoint.name, body, content_type)
+    assert api.table(endpoint.name, body, content_type, **defaults) == plain
 
 
 @every(lambda endpoint: endpoint.body_model)
@@ -261,7 +259,10 @@ def test_curves_as_arrow_hold_what_json_does(api, endpoint):
     table = pa.ipc.open_stream(stream).read_all()
     reply, members = json.loads(table.schema.metadata[b"youden"]), table["group"].fill_null(-1)
     for index, result in enumerate([reply, *(group["result"] for group in reply["groups"])], -1):
-        result |= table.filter(np.asarray(members) == index).drop_columns("group").to_pydict()
+        curve = table.filter(np.asarray(members) == index)
+        result |= curve.select(
+            [n for n in curve.column_names if n not in ("g", "group")]
+        ).to_pydict()
     assert reply == api.ok(endpoint, **body)
 
 

@@ -8,7 +8,7 @@ from multipart import MultipartError, MultipartSegment, PushMultipartParser  # t
 
 from youden.data.budget import Budget
 from youden.errors import TooLarge, Unparseable, Unusable, quoted
-from youden.ingest.formats import READERS
+from youden.ingest.formats.media_types import MEDIA_TYPES, by_suffix
 from youden.ingest.sources import File, Part
 from youden.server.query import Pairs
 
@@ -21,8 +21,6 @@ _STEP = 256 * 1024
 """The parser takes bytes, so the body is copied for it in steps that stay in the CPU's cache."""
 _ALIGNMENT = 16
 """Arrow's arrays are used where they lie. A part's head is longer than this, which leaves room."""
-_UNRELIABLE = "application/vnd.ms-excel"
-"""What a browser on Windows calls a CSV file."""
 
 
 def read_form(body: pa.Buffer, boundary: str, budget: Budget) -> tuple[list[Part], Pairs]:
@@ -72,7 +70,8 @@ def _parts(
 
 
 def _file(head: MultipartSegment, content: pa.Buffer) -> File:
-    is_telling = head.content_type in READERS and head.content_type != _UNRELIABLE
+    """Clients mostly guess a part's type from its name, so it counts only if that tells none."""
+    is_telling = by_suffix(head.filename) is None and head.content_type in MEDIA_TYPES
     media_type = head.content_type if is_telling else None
     return File(content, media_type, head.charset, name=head.filename or None)
 

@@ -11,7 +11,7 @@ from multipart import parse_options_header  # type: ignore[import-untyped]
 from youden.analyses.shared.endpoint import Endpoint
 from youden.engine.output import JSON
 from youden.errors import NotAcceptable, UnknownFormat, quoted
-from youden.ingest.formats import READERS
+from youden.ingest.formats import MEDIA_TYPES
 
 FORM = "multipart/form-data"
 _CURL_D = "application/x-www-form-urlencoded"
@@ -35,7 +35,7 @@ class BodyFormat:
 def body_types(endpoint: Endpoint[Any]) -> tuple[str, ...]:
     """What an endpoint's body may be."""
     fields = () if endpoint.body_model is None else (JSON,)
-    tables = () if endpoint.query_model is None else (FORM, *READERS)
+    tables = () if endpoint.query_model is None else (FORM, *MEDIA_TYPES)
     return fields + tables
 
 

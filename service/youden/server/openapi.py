@@ -1,5 +1,7 @@
 """The OpenAPI document, generated from the schemas. `youden openapi` prints it."""
 
+import json
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -8,21 +10,39 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaV
 from pydantic_core import core_schema
 
 from youden import __version__
-from youden.analyses.shared.endpoint import ROWS, Endpoint
+from youden.analyses.shared.endpoint import Endpoint
 from youden.engine.catalogue import endpoints
 from youden.engine.output import JSON, media_types
-from youden.ingest.formats.media_types import CSV
 from youden.schemas.results import Problem
 from youden.server.form import FILE_FIELD
 from youden.server.middleware.problems import PROBLEM_JSON
 from youden.server.negotiation import FORM, body_types
 from youden.server.query import query_fields
 
-DESCRIPTION = """How good a binary classifier or diagnostic test is.
+ANY_FILE = "application/octet-stream"
+DESCRIPTION = f"""How good a binary classifier or diagnostic test is.
 
-Send data and options as one JSON object; or send a table as the body, with the options in the \
-query string. An option that is null, or at its default, counts as absent. A value that is \
-undefined or infinite is null, and `notes` says why."""
+Send data and options as one JSON object. Or send a table (CSV, a workbook, Parquet, Arrow or \
+NDJSON), with its options in the query string. Given this `cases.csv`:
+
+```
+outcome,risk
+0,0.1
+0,0.4
+1,0.35
+1,0.8
+```
+
+```
+curl -F file=@cases.csv 'http://127.0.0.1:8000/v1/auc?label_column=outcome&score_column=risk'
+```
+
+To try that here, choose `{FORM}` under "Request body". A file may also be the \
+whole body: as `{ANY_FILE}`, or under its own type, such as `text/csv`.
+
+An option that is null, or at its default, counts as absent. One in the query string beside a \
+JSON body counts as the body's own. A value that is undefined or infinite is null, and `notes` \
+says why."""
 ERRORS = {
     "400": "The body cannot be parsed.",
     "401": "The server has API keys, and no valid one was sent.",
@@ -45,9 +65,6 @@ _FILES = {
     },
     "required": [FILE_FIELD],
 }
-EXAMPLE_TABLE = "label,score\n" + "".join(
-    f"{label},{score}\n" for label, score in zip(ROWS["labels"], ROWS["scores"], strict=True)
-)
 _REFERENCE = "#/components/schemas/{model}"
 
 
@@ -94,13 +111,31 @@ def _parameters(endpoint: Endpoint[Any]) -> list[dict[str, Any]]:
     return parameters
 
 
-def _bodies(endpoint: Endpoint[Any], request: JsonSchemaValue | None) -> dict[str, Any]:
-    special = {
+def _body(endpoint: Endpoint[Any], request: JsonSchemaValue | None) -> dict[str, Any]:
+    """Generators know few media types, so one stands for all those of tables."""
+    content = {
         JSON: {"schema": request, "example": endpoint.example},
         FORM: {"schema": {"$ref": _REFERENCE.format(model="Files")}},
-        CSV: _BINARY | {"example": EXAMPLE_TABLE},
+        ANY_FILE: _BINARY,
     }
-    return {media_type: special.get(media_type, _BINARY) for media_type in body_types(endpoint)}
+    accepted = body_types(endpoint)
+    return {"required": True, "content": {k: v for k, v in content.items() if k in accepted}}
+
+
+def _share_parameters(paths: dict[str, Any]) -> dict[str, Any]:
+    """Put references in place of each name's commonest form, if it is repeated. Returns those."""
+    lists = [path["post"]["parameters"] for path in paths.values()]
+    forms = Counter(json.dumps(parameter) for parameters in lists for parameter in parameters)
+    shared: dict[str, Any] = {}
+    for form, count in forms.most_common():
+        if count > 1:
+            parameter = json.loads(form)
+            shared.setdefault(parameter["name"], parameter)
+    for parameters in lists:
+        for index, parameter in enumerate(parameters):
+            if shared.get(parameter["name"]) == parameter:
+                parameters[index] = {"$ref": f"#/components/parameters/{parameter['name']}"}
+    return dict(sorted(shared.items()))
 
 
 def _operation(
@@ -112,7 +147,7 @@ def _operation(
         "summary": endpoint.summary,
         "tags": ["analyses"],
         "parameters": _parameters(endpoint),
-        "requestBody": {"required": True, "content": _bodies(endpoint, request)},
+        "requestBody": _body(endpoint, request),
         "responses": {"200": {"description": "The result.", "content": replies}}
         | {status: {"$ref": f"#/components/responses/Problem{status}"} for status in ERRORS},
     }
@@ -138,6 +173,7 @@ def _probe(
 
 @cache
 def document() -> dict[str, Any]:
+    """Every endpoint of the catalogue, and the probes."""
     inputs: list[tuple[str, JsonSchemaMode, TypeAdapter[Any]]] = [
         ("problem", "serialization", TypeAdapter(Problem))
     ]
@@ -159,6 +195,7 @@ def document() -> dict[str, Any]:
         }
         for endpoint in endpoints()
     }
+    parameters = _share_parameters(paths)
     sample = 'youden_requests_total{path="/v1/auc",status="200"} 1.0\n'
     paths |= {
         "/healthz": _probe("healthz", "The process is alive", JSON, {"status": "ok"}),
@@ -175,6 +212,7 @@ def document() -> dict[str, Any]:
         "security": [{}, {"apiKey": []}],
         "components": {
             "schemas": definitions["$defs"] | {"Files": _FILES},
+            "parameters": parameters,
             "responses": {
                 f"Problem{status}": {"description": text, "content": problem}
                 for status, text in ERRORS.items()
