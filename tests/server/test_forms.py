@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.support import Api, binormal_rows, detail_of, to_arrow
+from tests.support import ARROW, Api, binormal_rows, detail_of, to_arrow
 from youden.analyses.shared.endpoint import ROWS
 from youden.data.budget import Budget
 from youden.server.form import read_form
@@ -51,13 +51,15 @@ def test_fields_are_options_and_files_are_parts(api):
     assert reply.json() == api.ok("roc", **ROWS, at_fpr=[0.1, 0.5], confidence_level=0.9)
 
 
-def test_a_large_file_on_a_real_server_plain_or_compressed(api, server):
+def test_a_large_file_on_a_real_server_plain_or_compressed(server):
     labels, scores = binormal_rows(100_000)
-    form = encoded({"file": ("rows", to_arrow({"label": labels, "score": scores}))})
+    table = to_arrow({"label": labels, "score": scores})
+    form = encoded({"file": ("rows", table)})
+    plain = server.client.post("/v1/auc", content=table, headers={"content-type": ARROW})
     for body, encoding in ((form, "identity"), (gzip.compress(form, 1), "gzip")):
         headers = {"content-type": FORM, "content-encoding": encoding}
         reply = server.client.post("/v1/auc", content=body, headers=headers)
-        assert reply.json()["auc"] == api.ok("auc", labels=labels, scores=scores)["auc"]
+        assert (reply.status_code, reply.content) == (200, plain.content)
 
 
 def test_files_are_exact_aligned_and_not_copied():

@@ -11,10 +11,27 @@ const hideKey = () => ({
   },
 });
 
+// Swagger UI would show these as text, and save that text.
+const SUFFIXES = {
+  "application/pdf": "pdf",
+  "application/vnd.apache.arrow.stream": "arrows",
+  "image/svg+xml": "svg",
+};
+
+function offerAsFile(response) {
+  const suffix = SUFFIXES[response.headers["content-type"]];
+  if (suffix) {
+    const endpoint = new URL(response.url).pathname.split("/").pop();
+    response.headers["content-disposition"] = `attachment; filename="${endpoint}.${suffix}"`;
+  }
+  return response;
+}
+
 SwaggerUIBundle({
   url: "openapi.json",
   dom_id: "#swagger-ui",
   tryItOutEnabled: true,
   validatorUrl: null,
   plugins: [hideKey],
+  responseInterceptor: offerAsFile,
 });

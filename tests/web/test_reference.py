@@ -1,0 +1,81 @@
+"""/docs in a browser, behind nginx with a path prefix, on a server that needs a key."""
+
+import shutil
+import subprocess
+import time
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import Server, free_port
+from youden.analyses.shared.endpoint import ROWS
+
+KEY = "a-secret-key"
+NGINX = """
+daemon off; master_process off; pid nginx.pid; events {{}}
+http {{
+  access_log off;
+  client_body_temp_path body; proxy_temp_path proxy;
+  fastcgi_temp_path other; uwsgi_temp_path other; scgi_temp_path other;
+  server {{ listen 127.0.0.1:{port}; root absent; location /tools/roc/ {{ proxy_pass {url}/; }} }}
+}}
+"""
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
+        pytest.skip("nginx is absent")
+    folder, port = tmp_path_factory.mktemp("proxy"), free_port()
+    url = f"http://127.0.0.1:{port}/tools/roc"
+    with Server(folder, api_keys=KEY) as server:
+        (folder / "nginx.conf").write_text(NGINX.format(port=port, url=server.url))
+        with subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "log"]) as proxy:
+            while proxy.poll() is None and not (folder / "nginx.pid").exists():
+                time.sleep(0.02)
+            yield url
+            proxy.terminate()
+
+
+@pytest.fixture
+def auc(page, prefix):
+    """The page with the key entered and /v1/auc open."""
+    page.goto(f"{prefix}/docs")
+    page.get_by_role("button", name="Authorize", exact=True).click()
+    page.fill("#auth-bearer-value", KEY)
+    page.locator(".modal-ux button.authorize").click()
+    page.locator(".modal-ux .btn-done").click()
+    page.locator(".opblock-summary-path[data-path='/v1/auc']").click()
+    return page
+
+
+def test_a_call_keeps_the_prefix_and_hides_the_key(auc, prefix):
+    auc.get_by_role("button", name="Execute").click()
+    expect(auc.locator(".live-responses-table")).to_contain_text("gini")
+    expect(auc.locator(".request-url")).to_contain_text(f"{prefix}/v1/auc")
+    auc.locator(".curl-command .copy-to-clipboard button").click()
+    copied = auc.evaluate("navigator.clipboard.readText()")
+    assert "Bearer YOUR_API_KEY" in copied
+    assert KEY not in copied + auc.locator("body").inner_text()
+
+
+def test_a_file_can_be_tried(auc, tmp_path):
+    (tmp_path / "cases.csv").write_text("label,risk\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n")
+    auc.get_by_label("Request content type").select_option("multipart/form-data")
+    auc.fill("tr[data-param-name=score_column] input", "risk")
+    auc.get_by_role("button", name="Add string item").last.click()
+    auc.locator("input[type=file]").last.set_input_files(tmp_path / "cases.csv")
+    auc.get_by_role("button", name="Execute").click()
+    expect(auc.locator(".live-responses-table")).to_contain_text('"value": 0.75')
+
+
+def test_a_pdf_downloads_whole(auc, prefix):
+    auc.get_by_label("Media Type").first.select_option("application/pdf")
+    auc.get_by_role("button", name="Execute").click()
+    with auc.expect_download() as download:
+        auc.get_by_role("link", name="Download file").click()
+    headers = {"accept": "application/pdf", "authorization": f"Bearer {KEY}"}
+    direct = httpx.post(f"{prefix}/v1/auc", json=ROWS, headers=headers, trust_env=False)
+    assert download.value.suggested_filename == "auc.pdf"
+    assert download.value.path().read_bytes() == direct.content
