@@ -173,8 +173,8 @@ def test_bad_summaries_are_refused_by_name(api):
     flipped = text[:40] + ("A" if text[40] != "A" else "B") + text[41:]
     for damaged in (flipped, text[:-8], text + "AAAA", "", "youden1.", "youden1.é", "hello"):
         assert "`summaries[1]` is damaged" in api.refused("auc", summaries=stored(text, damaged))
-    assert "newer" in api.refused("auc", summaries=stored(text.replace("youden1", "youden2")))
-    assert "too long" in api.refused("auc", 413, summaries=stored(text + "A" * 512_000))
+    assert "newer" in api.refused("auc", summaries=stored(text.replace("youden1", "youden3")))
+    assert "too long" in api.refused("auc", 413, summaries=stored(text + "A" * 640_000))
 
 
 @settings(max_examples=300)

@@ -3,26 +3,51 @@
 from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
 from youden.analyses.shared.provenance import counts
 from youden.data.budget import Budget
-from youden.data.cases import Cases
-from youden.data.dataset import Dataset
-from youden.data.submission import Needs
+from youden.data.dataset import Dataset, Form
+from youden.data.submission import Needs, Submission
 from youden.data.summary_format import write_summary
 from youden.errors import Unusable
-from youden.ingest.summaries import summarised
-from youden.schemas.endpoints.summaries import SummariesOptions, SummariesResult
+from youden.ingest.entries import entry_of
+from youden.ingest.summaries import summarised, summary_of
+from youden.schemas.data import Reading
+from youden.schemas.endpoints.summaries import SummariesOptions, SummariesResult, Summarised
+from youden.schemas.results import Note, Reply
+
+NO_LABELS = (
+    "No row has a label, so these summaries hold scores alone. If the table has labels, name their "
+    "column with `label_column`."
+)
 
 
-def summaries(data: Dataset, options: SummariesOptions, budget: Budget) -> SummariesResult:
-    if isinstance(data.source, Cases) and data.source.clusters is not None:
-        raise Unusable(
-            "`clusters` cannot apply: a summary keeps no trace of single rows, so its intervals "
-            "would be too narrow. Send clustered rows to the analysis itself."
-        )
+def summaries(submission: Submission, options: SummariesOptions, budget: Budget) -> Reply:
+    assert isinstance(options, Reading)
+    reply = for_each_group(_summary)(submission, options, budget)
+    groups = reply.get("groups", [{"key": {}, "result": reply}])
+    reply["summaries"] = [entry_of(g["key"], g["result"]["summary"], options) for g in groups]
+    if reply["n_missing_label"] and not reply["n_positive"] + reply["n_negative"]:
+        reply["notes"].append(Note("no_labels", "n_missing_label", NO_LABELS))
+    return reply
+
+
+def _summary(data: Dataset, options: SummariesOptions, budget: Budget) -> Summarised:
     data = summarised(data)
-    text, tally = write_summary(data), data.tally(1)
-    budget.reserve(3 * len(text))
-    exact = not tally.unresolved().any()
-    return {"summary": text, "exact": exact, **counts(data, tally), "notes": []}
+    text, summary = write_summary(data), summary_of(data)
+    budget.reserve(5 * len(text))  # it is held once, and written twice to a buffer that grows
+    low, high = summary.extents()
+    exact = bool((low == high).all())
+    return {"summary": text, "exact": exact, **counts(data, data.tally(1)), "notes": []}
+
+
+def _needs(options: SummariesOptions) -> Needs:
+    if isinstance(options, Reading):
+        options.refuse("rolling", because="summaries that overlap would count rows twice")
+        if options.missing == "adjust":
+            raise Unusable(
+                "`missing` `adjust` cannot apply: which rows stand in for others depends on all "
+                "the rows at once. Leave it out, and the summary keeps the unlabelled scores."
+            )
+    forms = frozenset[Form]({"rows", "two_samples", "summaries"})
+    return Needs(forms, outcome="optional", may_be_empty=True, bytes_per_row=112)
 
 
 ENDPOINT = Analysis(
@@ -31,8 +56,6 @@ ENDPOINT = Analysis(
     example=ROWS,
     options=SummariesOptions,
     result=SummariesResult,
-    analyse=for_each_group(summaries),
-    needs=lambda options: Needs(
-        frozenset({"rows", "two_samples", "summaries"}), may_be_empty=True, bytes_per_row=80
-    ),
+    analyse=summaries,
+    needs=_needs,
 )
