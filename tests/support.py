@@ -90,7 +90,7 @@ def _validator(endpoint):
 
 
 def result_of(response, endpoint):
-    """A reply that fits its schema, whose intervals are in order and whose nulls have notes."""
+    """A reply that fits its schema, with intervals around its values and notes for its nulls."""
     assert response.status_code == 200, response.text
     result = strict_json(response)
     _validator(endpoint).validate(result)
@@ -104,11 +104,22 @@ def _check_estimates(value, notes, field):
             _check_estimates(item, notes, f"{field}[{index}]")
     elif isinstance(value, dict) and "standard_error" in value:
         assert value["value"] is not None or field in {note["field"] for note in notes}, field
-        assert None in (value["lower"], value["upper"]) or value["lower"] <= value["upper"], field
+        ordered = [value[end] for end in ("lower", "value", "upper") if value[end] is not None]
+        assert ordered == sorted(ordered), f"{field}: {value}"
     elif isinstance(value, dict):
         notes, field = (value["notes"], "") if "notes" in value else (notes, field)
         for name, item in value.items():
+            _check_band(value, name, field)
             _check_estimates(item, notes, f"{field}.{name}".lstrip("."))
+
+
+def _check_band(fields, name, field):
+    """Limits that are given as arrays beside their values."""
+    prefix = "" if name == "observed" else f"{name}_"
+    if isinstance(fields[name], list) and isinstance(fields.get(f"{prefix}lower"), list):
+        band = (fields[f"{prefix}lower"], fields[name], fields[f"{prefix}upper"])
+        lower, values, upper = np.array(band, float)
+        assert not ((lower > values) | (values > upper) | (lower > upper)).any(), f"{field}.{name}"
 
 
 def detail_of(response, status):

@@ -46,7 +46,7 @@ class Budget:
     checkpoint: Callable[[], None] = _allow
     """Call between steps of long work. Lets others have a turn; raises if the caller has gone."""
     datasets: int = 1
-    """How many were paid for: the whole and its groups."""
+    """How many share the resampling that nobody asked for."""
 
     def check_bytes(self, size: int, what: str = "The body is too large, in bytes") -> None:
         if size > self.limits.max_body_bytes:
@@ -63,10 +63,9 @@ class Budget:
 
     def pay(self, costs: Iterable[Cost]) -> None:
         """Before the work starts: refuse as soon as the datasets' costs pass a limit."""
-        total, self.datasets = Cost(), 0
+        total = Cost()
         for cost in costs:
             total += cost
-            self.datasets += 1
             self._check(total)
         batches = min(total.resampling, MOST_RESAMPLING_BYTES)
         self.reserve(total.points * BYTES_PER_POINT + batches + total.memory)

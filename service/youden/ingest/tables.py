@@ -50,9 +50,12 @@ def read_table_data(
     parts: list[Part], options: Columns, needs: Needs, budget: Budget
 ) -> Submission:
     names, wanted = named_columns(options)
-    table = read_parts(parts, wanted, budget, sheet=options.sheet)
+    # A label column that was named must be there, so that a misspelling is no silent loss.
+    may_lack_labels = needs.outcome == "optional" and "label_column" not in options.given()
+    optional = {options.label_column} if may_lack_labels else set()
+    table = read_parts(parts, wanted, budget, sheet=options.sheet, optional=optional)
     columns = RowColumns(
-        {role: table.columns[name] for role, name in names.items()},
+        {role: table.columns[name] for role, name in names.items() if name in table.columns},
         {name: table.columns[name] for name in _score_columns(options)},
         {name: table.columns[name] for name in options.group_by},
     )

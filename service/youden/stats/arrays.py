@@ -19,6 +19,8 @@ MOST_COUNTED = 2**53
 """Past this a double no longer counts exactly."""
 BLOCK = 1 << 16
 """Half a megabyte of doubles, which a core's own cache holds."""
+ONE_BLAS_THREAD = 8192
+"""OpenBLAS splits a sum of over 10,000 terms among its threads."""
 
 
 def blocks(stop: int, first: int = 0) -> list[slice]:
@@ -26,17 +28,19 @@ def blocks(stop: int, first: int = 0) -> list[slice]:
     return [slice(start, min(start + BLOCK, stop)) for start in range(first, stop, BLOCK)]
 
 
-def dot(mass: Numbers, values: Floats) -> float:
-    """The sum of mass x value, without a full-length float copy of the masses."""
-    if len(mass) <= BLOCK:
+def dot(mass: Numbers, values: Numbers) -> float:
+    """The sum of mass x value, in the same digits however many threads BLAS has."""
+    if len(mass) <= ONE_BLAS_THREAD:
         return float(values.dot(mass))
+    if len(mass) <= BLOCK:
+        return float(np.einsum("i,i", mass.astype(float, copy=False), values))
     return math.fsum(dot(mass[block], values[block]) for block in blocks(len(mass)))
 
 
 def dot_squares(mass: Numbers, values: Floats) -> float:
     """The sum of mass x value squared."""
     if len(mass) <= BLOCK:
-        return float(values.dot(values * mass))
+        return dot(values, values * mass)
     return math.fsum(dot_squares(mass[block], values[block]) for block in blocks(len(mass)))
 
 

@@ -124,6 +124,7 @@ def for_each_group(
     def analyse_all(submission: Submission, options: OptionsT, budget: Budget) -> Reply:
         reply: Reply = dict(analyse(submission.overall, options, budget))
         if submission.groups is not None:
+            budget.datasets = 1 + len(submission.groups)  # only now: groups never move the whole
             reply["groups"] = [
                 {"key": key, "result": analyse(data, options, budget)}
                 for key, data in submission.groups

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import BLOCK, Floats, blocks
+from youden.stats.arrays import BLOCK, Floats, blocks, dot
 from youden.stats.kernels.parallel import on_both
 
 MOST_STEPS = 100
@@ -63,15 +63,15 @@ def _evaluate(
         chance = np.divide(1, 1 + odds_against, out=fitted[block])
         against, mass = odds_against * chance, hits + misses
         residual, weight = hits * against - misses * chance, mass * chance * against
-        value = mass.dot(np.log(chance)) - misses.dot(linear)
+        value = dot(mass, np.log(chance)) - dot(misses, linear)
         weighted = weight * x
         return [
             value,
             residual.sum(),
-            residual.dot(x),
+            dot(residual, x),
             weight.sum(),
-            weight.dot(x),
-            weighted.dot(x),
+            dot(weight, x),
+            dot(weighted, x),
         ]
 
     if len(parts := blocks(len(logits))) == 1:

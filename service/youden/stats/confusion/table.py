@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Numbers, ratio
+from youden.stats.arrays import Floats, Numbers, dot, ratio
 from youden.stats.confusion.proportions import Proportion
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import effective_size
@@ -106,7 +106,7 @@ class ConfusionTable:
             if self.study is not None:
                 units, by_cell = self.study.units, self.study.cluster_masses
                 masses = totals[:0] if by_cell is None else by_cell[list(hits + misses)].sum(0)
-            variance = float(influence @ influence) * unbiased(units)
+            variance = dot(influence, influence) * unbiased(units)
             events /= max(1.0, ratio(variance, independent))
             if len(masses):
                 cautious = kish(masses)

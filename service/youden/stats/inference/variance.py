@@ -102,7 +102,7 @@ def shared_covariance(tally: Tally, influence: Influence, other: Tally, taken: I
     if not len(shared):
         return 0.0
     correction = math.sqrt(unbiased(len(codes)) * unbiased(len(other_codes)))
-    return correction * float(totals[shared] @ other_totals[places[shared]])
+    return correction * dot(totals[shared], other_totals[places[shared]])
 
 
 def _cluster_totals(tally: Tally, influence: Influence) -> tuple[Numbers, Floats]:
@@ -123,7 +123,7 @@ def _of_study(fixed: Spread, rows: RowIndex, by_row: Floats) -> Spread:
     study = rows.sample.study
     if study is not None and fixed.variance > 0:
         units = study.by_unit(by_row)
-        fixed.variance = float(units @ units) * unbiased(study.units)
+        fixed.variance = dot(units, units) * unbiased(study.units)
     return fixed
 
 
@@ -182,12 +182,12 @@ def _of_clusters(rows: RowIndex, influence: Floats, pooled: bool) -> Spread:
     overall = unbiased(int(np.count_nonzero(masses[0] + masses[1])))
     factors = [overall if pooled else unbiased(int(np.count_nonzero(side))) for side in masses]
     result = _combine(
-        float(positive @ positive) * factors[0],
-        float(negative @ negative) * factors[1],
+        dot(positive, positive) * factors[0],
+        dot(negative, negative) * factors[1],
         (kish(masses[0]), kish(masses[1])),
     )
     # Classes that share clusters share their degrees of freedom too.
     result.df = min(result.df, max(kish(masses[0] + masses[1]), *result.sizes, 2) - 1)
-    shared = result.variance + 2 * overall * float(positive @ negative)
+    shared = result.variance + 2 * overall * dot(positive, negative)
     result.variance = 0.0 if shared <= 1e-12 * result.variance else shared
     return result
