@@ -22,7 +22,8 @@ from youden.schemas.data import PredictedColumns, PredictedData
 from youden.schemas.endpoints.measures import MeasuresOptions, MeasuresResult
 from youden.schemas.matrix import MatrixIntervals, MatrixMethods
 from youden.schemas.results import Note
-from youden.stats.confusion.measures import DiagnosticMeasures, Methods, measures_by_prediction
+from youden.stats.confusion.by_prediction import measures_by_prediction
+from youden.stats.confusion.measures import DiagnosticMeasures, Methods
 from youden.stats.confusion.table import ConfusionTable
 from youden.stats.discrimination.binormal import Binormal
 from youden.stats.inference.intervals import critical_value

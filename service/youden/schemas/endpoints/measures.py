@@ -59,3 +59,8 @@ class MeasuresResult(Result, MatrixIntervals):
     youden_j: Estimate
     f1: Estimate
     mcc: Estimate
+    """Matthews' correlation of label and prediction."""
+    cohen_kappa: Estimate
+    """Agreement beyond chance: 0 for none, 1 for a perfect test."""
+    lift: Estimate
+    """PPV over the prevalence: how much richer in positives the flagged rows are."""

@@ -7,16 +7,21 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from youden.stats.arrays import Floats, ratio
-from youden.stats.confusion.exact import ClopperPearson
-from youden.stats.inference.intervals import Wilson
+from youden.stats.confusion.exact import ClopperPearson, GuardedWilson
+from youden.stats.inference.intervals import Estimate, Wilson
 
-ProportionMethod: TypeAlias = Literal["wilson", "exact"]
-FEW_EVENTS = 3.5
-"""Up to here a count is too skewed for the score test alone (Brown, Cai and DasGupta 2001)."""
+ProportionMethod: TypeAlias = Literal["auto", "wilson", "exact"]
+_INTERVALS: dict[ProportionMethod, type[Wilson | ClopperPearson]] = {
+    "auto": GuardedWilson,
+    "wilson": Wilson,
+    "exact": ClopperPearson,
+}
 
 
 @dataclass(slots=True)
 class Proportion:
+    """A share of rows, with what its interval needs to know of the design."""
+
     value: float
     size: float = math.inf
     """The effective number of trials; infinite for a number that is known."""
@@ -25,17 +30,21 @@ class Proportion:
     by_cluster: Floats | None = None
     """Each cluster's influence on the value."""
 
-    def interval(self, method: ProportionMethod = "wilson") -> Wilson | ClopperPearson:
-        is_exact = method == "exact" and self.size < math.inf
-        return (ClopperPearson if is_exact else Wilson)(self.value, self.size, self.df)
+    @classmethod
+    def of_trials(cls, value: float, size: float | None) -> "Proportion":
+        """Of so many independent trials; a known number if `size` is None."""
+        return cls(value) if size is None else cls(value, size, variance=value * (1 - value) / size)
 
-    def steady_limits(self, method: ProportionMethod, z: float) -> tuple[float, float]:
-        """Limits for building other intervals on, without the dips in Wilson's coverage."""
-        lower, upper = self.interval(method).limits(z)
-        if method == "wilson" and min(self.value, 1 - self.value) * self.size < FEW_EVENTS:
-            lower = Wilson(steadied(self.value, self.size, -1), self.size, self.df).limits(z)[0]
-            upper = Wilson(steadied(self.value, self.size, 1), self.size, self.df).limits(z)[1]
-        return lower, upper
+    def interval(self, method: ProportionMethod = "auto") -> Wilson | ClopperPearson:
+        """For a number that is known, it has no width."""
+        kind = _INTERVALS[method] if self.size < math.inf else Wilson
+        return kind(self.value, self.size, self.df)
+
+    def estimate(self, method: ProportionMethod, z: float) -> Estimate:
+        """For a number that is known, it has no limits."""
+        if not self.size < math.inf:
+            return Estimate(self.value)
+        return self.interval(method).estimate(z, math.sqrt(self.variance))
 
     def correlation(self, other: "Proportion") -> float:
         """Only clusters can tie together proportions of different rows."""
@@ -48,12 +57,7 @@ class Proportion:
         shrink = math.prod(
             min(1.0, ratio(p.variance * p.size, p.value * (1 - p.value))) for p in (self, other)
         )
-        return float(self.by_cluster @ other.by_cluster) / scale * math.sqrt(shrink)
-
-
-def steadied(rate: float, size: float, side: int) -> float:
-    """Move a count of one to three part of the way toward none, when the limit lies that way."""
-    count = size * (rate if side < 0 else 1 - rate)
-    if not 0 < count < FEW_EVENTS:
-        return rate
-    return rate + side * min(count / 2, (FEW_EVENTS - count) / 5) / size
+        found = float(self.by_cluster @ other.by_cluster) / scale * math.sqrt(shrink)
+        # Two clusters always show a perfect correlation, which would cancel an interval's width.
+        most = 1 - 1 / (min(self.df, other.df) + 1)
+        return min(max(found, -most), most)

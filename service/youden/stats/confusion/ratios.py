@@ -2,135 +2,181 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal, TypeAlias
-
-from scipy.optimize import brentq
+from typing import Literal, NamedTuple, TypeAlias
 
 from youden.stats.arrays import ratio
-from youden.stats.confusion.proportions import Proportion, steadied
+from youden.stats.confusion.proportions import Proportion
 from youden.stats.inference.intervals import Estimate, size_after_df, to_student
+from youden.stats.roots import root_near
 
 RatioMethod: TypeAlias = Literal["score", "log"]
-Score: TypeAlias = Callable[[float], float]
-"""A score statistic as a function of the log of the ratio that it tests; it falls."""
 
 FARTHEST_LOG = 200.0
+"""A factor this far from 1, in logs, stands for no limit at all; its square is still a double."""
+FEW_EVENTS = 3.5
+"""Up to here a count is too skewed for the score test alone (Brown, Cai and DasGupta 2001)."""
+NEARLY_NONE = 1e-14
+"""Of its class, the share that an empty cell is given, so that a fitted rate can leave 1."""
 
 
-def rate_ratio(top: Proportion, bottom: Proportion, method: RatioMethod, z: float) -> Estimate:
+class Counts(NamedTuple):
+    """One class's effective numbers of rows. Both are kept, as a rate near 1 would lose one."""
+
+    hits: float
+    misses: float
+
+    @property
+    def size(self) -> float:
+        return self.hits + self.misses
+
+    @property
+    def rate(self) -> float:
+        return ratio(self.hits, self.size)
+
+
+class Rate(NamedTuple):
+    """One class's share with a result, and its share without."""
+
+    hit: Proportion
+    miss: Proportion
+
+    def counts(self, size: float) -> Counts:
+        return Counts(self.hit.value * size, self.miss.value * size)
+
+    def opposite(self) -> "Rate":
+        return Rate(self.miss, self.hit)
+
+
+LowerLimit: TypeAlias = Callable[[Counts, Counts, float, float], float]
+"""From the two classes' counts, their correlation and z."""
+
+
+def rate_ratio(top: Rate, bottom: Rate, method: RatioMethod, z: float) -> Estimate:
     """Koopman's (1984, Biometrics 40:513) score interval, or Katz's (1978) on the log scale."""
-    value = ratio(top.value, bottom.value)
-    if math.isnan(top.value + bottom.value) or top.size == math.inf:
+    value = ratio(top.hit.value, bottom.hit.value)
+    if not _has_interval(value, top, bottom):
         return Estimate(value)
-    if method == "log":
-        (p1, n1), (p0, n0) = _halves_added(top, bottom, when=not (top.value and bottom.value))
-        errors = math.sqrt((1 - p1) / (p1 * n1)), math.sqrt((1 - p0) / (p0 * n0))
-        return _log_interval(value, p1 / p0, errors, top, bottom, z)
-    return _score_interval(value, _rate_score, top, bottom, z)
+    if method == "score":
+        return _score_interval(value, _lowest_rate_ratio, top, bottom, z)
+    one, other = _halves_added(value, top, bottom)
+    errors = [math.sqrt(side.misses / side.size / side.hits) for side in (one, other)]
+    return _log_interval(value, one.rate / other.rate, errors, top.hit, bottom.hit, z)
 
 
-def odds_ratio(top: Proportion, bottom: Proportion, method: RatioMethod, z: float) -> Estimate:
+def odds_ratio(top: Rate, bottom: Rate, method: RatioMethod, z: float) -> Estimate:
     """Cornfield's (1956) score interval, or Woolf's (1955) on the log scale."""
-    value = ratio(top.value * (1 - bottom.value), bottom.value * (1 - top.value))
-    if math.isnan(top.value + bottom.value) or top.size == math.inf:
+    value = ratio(top.hit.value * bottom.miss.value, bottom.hit.value * top.miss.value)
+    if not _has_interval(value, top, bottom):
         return Estimate(value)
-    if method == "log":
-        (p1, n1), (p0, n0) = _halves_added(top, bottom, when=not 0 < value < math.inf)
-        errors = (p1 * (1 - p1) * n1) ** -0.5, (p0 * (1 - p0) * n0) ** -0.5
-        return _log_interval(value, p1 * (1 - p0) / (p0 * (1 - p1)), errors, top, bottom, z)
-    return _score_interval(value, _odds_score, top, bottom, z)
+    if method == "score":
+        return _score_interval(value, _lowest_odds_ratio, top, bottom, z)
+    one, other = _halves_added(value, top, bottom)
+    errors = [math.sqrt(1 / side.hits + 1 / side.misses) for side in (one, other)]
+    centre = one.hits / one.misses * (other.misses / other.hits)
+    return _log_interval(value, centre, errors, top.hit, bottom.hit, z)
 
 
-def _halves_added(*proportions: Proportion, when: bool) -> list[tuple[float, float]]:
-    """Haldane's (1956) half in every cell, for a table on which the log is undefined."""
-    if not when:
-        return [(p.value, p.size) for p in proportions]
-    return [((p.value * p.size + 0.5) / (p.size + 1), p.size + 1) for p in proportions]
+def _has_interval(value: float, top: Rate, bottom: Rate) -> bool:
+    return not math.isnan(value) and top.hit.size + bottom.hit.size < math.inf
+
+
+def _halves_added(value: float, *rates: Rate) -> list[Counts]:
+    """Haldane's (1956) half in every cell, for a ratio whose log is undefined."""
+    half = 0.0 if 0 < value < math.inf else 0.5
+    counts = (rate.counts(rate.hit.size) for rate in rates)
+    return [Counts(hits + half, misses + half) for hits, misses in counts]
 
 
 def _log_interval(
-    value: float,
-    centre: float,
-    errors: tuple[float, float],
-    top: Proportion,
-    bottom: Proportion,
-    z: float,
+    value: float, centre: float, errors: list[float], top: Proportion, bottom: Proportion, z: float
 ) -> Estimate:
-    if math.isnan(value):
-        return Estimate(value)
     first, second = errors
-    variance = first**2 + second**2 - 2 * top.correlation(bottom) * first * second
-    reach = to_student(z, min(top.df, bottom.df)) * math.sqrt(max(variance, 0))
+    variance = first * first + second * second - 2 * top.correlation(bottom) * first * second
+    reach = to_student(z, min(top.df, bottom.df)) * math.sqrt(max(0.0, variance))
     factor = math.exp(min(reach, FARTHEST_LOG))
-    return Estimate(value, min(centre / factor, value), max(centre * factor, value))
+    return Estimate(value, min(value, centre / factor), max(value, centre * factor))
 
 
 def _score_interval(
-    value: float,
-    make_score: Callable[[float, float, float, float, float], Score],
-    top: Proportion,
-    bottom: Proportion,
-    z: float,
+    value: float, lowest: LowerLimit, top: Rate, bottom: Rate, z: float
 ) -> Estimate:
-    if math.isnan(value):
-        return Estimate(value)
-    n1, n0 = (size_after_df(p.size, z, p.df) for p in (top, bottom))
-    correlation = top.correlation(bottom)
-    limits = []
-    for side in (-1, 1):
-        if value == (0 if side < 0 else math.inf):
-            limits.append(value)
-            continue
-        p1, p0 = steadied(top.value, n1, side), steadied(bottom.value, n0, -side)
-        limits.append(_solve(make_score(p1, n1, p0, n0, correlation), -side * z, value))
-    return Estimate(value, min(limits[0], value), max(limits[1], value))
+    correlation = top.hit.correlation(bottom.hit)
+    one, other = (
+        rate.counts(size_after_df(rate.hit.size, z, rate.hit.df)) for rate in (top, bottom)
+    )
+
+    def limit(high: Counts, low: Counts) -> float:
+        return lowest(
+            Counts(*_steadied(*high)), Counts(*_steadied(*low[::-1])[::-1]), correlation, z
+        )
+
+    # A ratio's upper limit is one over the lower limit of its inverse.
+    lower = limit(one, other) if value else 0.0
+    upper = ratio(1.0, limit(other, one)) if value < math.inf else math.inf
+    return Estimate(value, min(value, lower), max(value, upper))
 
 
-def _solve(score: Score, target: float, near: float) -> float:
-    """The ratio at which the score meets the target, bracketed outward from the estimate."""
-    start = min(max(math.log(near), -FARTHEST_LOG), FARTHEST_LOG) if 0 < near < math.inf else 0.0
-    # The score is nearly a line, so its slope puts the first step just past the root.
-    here = score(start)
-    slope = (here - score(start + 1e-3)) / 1e-3
-    step = math.copysign(min(ratio(1.3 * abs(here - target), abs(slope)), 2.0), here - target)
-    if not abs(step) > 1e-15:
-        return math.exp(start)
-    while (score(start + step) > target) == (step > 0):
-        start, step = start + step, step * 2
-        if abs(start + step) > FARTHEST_LOG:
-            return math.inf if step > 0 else 0.0
-    return math.exp(brentq(lambda at: score(at) - target, start, start + step, xtol=1e-11))
+def _steadied(count: float, rest: float) -> tuple[float, float]:
+    """Move a count of one to three up to half a row toward none. Tuned by simulation."""
+    moved = min(count / 2, (FEW_EVENTS - count) / 5) if count < FEW_EVENTS else 0.0
+    return count - moved, rest + moved
 
 
-def _rate_score(p1: float, n1: float, p0: float, n0: float, correlation: float) -> Score:
-    w1, w0 = n1 / (n1 + n0), n0 / (n1 + n0)
-    events = w1 * p1 + w0 * p0
+def _lowest_rate_ratio(top: Counts, bottom: Counts, correlation: float, z: float) -> float:
+    """The likeliest rates with a lower ratio are those that moving hits downward would give."""
+    size, other_size = top.size, bottom.size
+    misses = max(top.misses, NEARLY_NONE * size)
 
-    def score(log_ratio: float) -> float:
-        tested = math.exp(log_ratio)
-        # The maximum-likelihood rates that have this ratio: the smaller root of a quadratic.
-        linear = tested * (w1 + w0 * p0) + w1 * p1 + w0
-        fitted = 2 * events / (linear + math.sqrt(max(linear**2 - 4 * tested * events, 0)))
-        first = math.sqrt(max(tested * fitted * (1 - tested * fitted), 0) / n1)
-        second = tested * math.sqrt(max(fitted * (1 - fitted), 0) / n0)
-        variance = first**2 + second**2 - 2 * correlation * first * second
-        return (p1 - tested * p0) / math.sqrt(max(variance, 1e-300))
+    def variances(moved: float, left: float) -> tuple[float, float]:
+        return ratio(misses / size, left), ratio(bottom.misses / other_size, bottom.hits + moved)
 
-    return score
+    moved, left = _shift(top.hits, variances, correlation, z)
+    return ratio(ratio(left, left + misses) * (other_size + moved), bottom.hits + moved)
 
 
-def _odds_score(p1: float, n1: float, p0: float, n0: float, correlation: float) -> Score:
-    a, b, c, d = p1 * n1, (1 - p1) * n1, p0 * n0, (1 - p0) * n0
+def _lowest_odds_ratio(top: Counts, bottom: Counts, correlation: float, z: float) -> float:
+    """The likeliest table with a lower odds ratio has the same margins."""
+    most = min(top.hits, bottom.misses)
+    spare_hits, spare_misses = top.hits - most, bottom.misses - most
 
-    def score(log_ratio: float) -> float:
-        tested = math.exp(log_ratio)
-        # The shift along the margins that gives this odds ratio: (a-x)(d-x) = tested (b+x)(c+x).
-        linear, constant = a + d + tested * (b + c), a * d - tested * b * c
-        root = math.sqrt(max(linear**2 - 4 * (1 - tested) * constant, 0))
-        shift = 2 * constant / (linear + root)
-        first = 1 / max(a - shift, 1e-300) + 1 / max(b + shift, 1e-300)
-        second = 1 / max(c + shift, 1e-300) + 1 / max(d - shift, 1e-300)
-        dependence = 1 - 2 * correlation * math.sqrt(first) * math.sqrt(second) / (first + second)
-        return shift * math.sqrt((first + second) / max(dependence, 1e-9))
+    def variances(moved: float, left: float) -> tuple[float, float]:
+        return (
+            ratio(1.0, spare_hits + left) + ratio(1.0, top.misses + moved),
+            ratio(1.0, spare_misses + left) + ratio(1.0, bottom.hits + moved),
+        )
 
-    return score
+    moved, left = _shift(most, variances, correlation, z)
+    return ratio(spare_hits + left, top.misses + moved) * ratio(
+        spare_misses + left, bottom.hits + moved
+    )
+
+
+def _shift(
+    most: float,
+    variances: Callable[[float, float], tuple[float, float]],
+    correlation: float,
+    z: float,
+) -> tuple[float, float]:
+    """How many of `most` rows must move for the score statistic to be z, and how many are left.
+
+    The statistic is the number moved times the root of the two classes' `variances` on the log
+    scale. Solving for the log of moved over left keeps both precise, however large the counts.
+    """
+
+    def excess(log_odds: float) -> float:
+        odds = math.exp(log_odds)
+        left = most / (1 + odds)
+        moved = left * odds
+        first, second = variances(moved, left)
+        squared = moved * moved * (first + second) / (z * z)
+        if correlation and 0 < first + second < math.inf:
+            shared = 2 * correlation * math.sqrt(first) * math.sqrt(second) / (first + second)
+            squared /= max(1 - shared, NEARLY_NONE)
+        return math.log(squared) if squared > 0 else -math.inf
+
+    # At z = 1 or so, about the root of the smallest count moves.
+    guess = z * math.sqrt(ratio(1.0, sum(variances(z * z, most))))
+    start = math.log(guess / most) if 0 < guess < math.inf and most else 0.0
+    odds = math.exp(root_near(excess, start, 1.5, FARTHEST_LOG))
+    left = most / (1 + odds)
+    return left * odds, left

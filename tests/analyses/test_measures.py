@@ -1,0 +1,89 @@
+"""The measures of a confusion matrix."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn import metrics
+
+from tests.support import binormal_rows
+from youden.stats.confusion.by_prediction import measures_by_prediction
+from youden.stats.confusion.measures import DiagnosticMeasures, Methods
+from youden.stats.confusion.table import ConfusionTable
+from youden.stats.inference.intervals import critical_value
+
+COUNTS = st.one_of(
+    st.integers(0, 6),
+    st.sampled_from([999, 1000, 2 * 10**8, 10**10, 2**53 - 1, 2**53]),
+    st.floats(0, 53).map(lambda bits: round(2**bits)),
+)
+INNER = st.one_of(st.sampled_from([1e-12, 0.5, 0.95, 1 - 1e-12]), st.floats(1e-12, 1 - 1e-12))
+PROPORTION_METHODS = st.sampled_from(["auto", "wilson", "exact"])
+RATIO_METHODS = st.sampled_from(["score", "log"])
+
+
+def limits(estimate):
+    return [estimate["lower"], estimate["upper"]]
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(COUNTS.map(float), min_size=4, max_size=4),
+    st.builds(Methods, INNER.map(critical_value), PROPORTION_METHODS, RATIO_METHODS),
+    st.one_of(st.none(), INNER),
+    st.booleans(),
+)
+def test_every_interval_holds_its_value(cells, methods, share, is_by_prediction):
+    table = ConfusionTable(cells, cells)
+    if is_by_prediction:
+        found = measures_by_prediction(table, share or math.nan, methods)
+    else:
+        found = DiagnosticMeasures(table, share, methods).all_measures()
+    for name, estimate in found.items():
+        if estimate.lower is not None and not math.isnan(estimate.value):
+            assert estimate.lower <= estimate.value <= estimate.upper, name
+
+
+@pytest.mark.parametrize(
+    ("fp", "tn", "expected"),
+    [(1000, 2 * 10**8, [4.6948423e-6, 5.3197332e-6]), (999, 10**10, [9.3800393e-8, 1.062921e-7])],
+)
+def test_exact_limits_of_rare_false_alarms(api, fp, tn, expected):
+    """R: qbeta(0.025, fp, tn + 1), qbeta(0.975, fp + 1, tn)"""
+    cells = {"tp": 50, "fn": 5, "fp": fp, "tn": tn}
+    result = api.ok("measures", confusion_matrix=cells, proportion_ci="exact")
+    assert limits(result["false_positive_rate"]) == pytest.approx(expected, rel=1e-7)
+    assert [1 - x for x in limits(result["specificity"])] == pytest.approx(expected[::-1], rel=1e-7)
+
+
+@pytest.mark.parametrize("ratio_ci", ["score", "log"])
+def test_the_largest_counts_keep_their_precision(api, ratio_ci):
+    def lowest_odds_ratio(tp, fn):
+        cells = {"tp": tp, "fp": 5, "fn": fn, "tn": 5}
+        found = api.ok("measures", confusion_matrix=cells, ratio_ci=ratio_ci)
+        return found["diagnostic_odds_ratio"]["lower"]
+
+    for fn in (0, 3):
+        assert lowest_odds_ratio(2**53 - 1, fn) == pytest.approx(
+            2**20 * lowest_odds_ratio(2**33, fn)
+        )
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_kappa_and_lift_are_scikit_learns(api, is_weighted):
+    labels, scores = binormal_rows(200)
+    weights = np.linspace(0.5, 3, 200) if is_weighted else None
+    result = api.ok("measures", labels=labels, scores=scores, threshold=0.8, weights=weights)
+    flagged = (scores >= 0.8).astype(int)
+    kappa = metrics.cohen_kappa_score(labels, flagged, sample_weight=weights)
+    precision = metrics.precision_score(labels, flagged, sample_weight=weights)
+    assert result["cohen_kappa"]["value"] == pytest.approx(kappa, rel=1e-12)
+    assert result["lift"]["value"] == pytest.approx(precision / np.average(labels, weights=weights))
+
+
+def test_two_clusters_do_not_cancel_an_interval(api):
+    rows = {"labels": [1, 0, 1, 0], "predictions": [1, 1, 0, 0], "clusters": [1, 1, 2, 2]}
+    lower, upper = limits(api.ok("measures", **rows)["youden_j"])
+    assert upper - lower > 0.5
