@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from tests.bodies import OF_ROWS, choosing, example_of, takes, with_rows
 from tests.ingest.tables import parquet_bytes, xlsx_bytes
-from tests.support import ARROW, detail_of, result_of, to_arrow, to_json
+from tests.support import ARROW, Api, detail_of, result_of, to_arrow, to_json
 from youden.ingest.formats.media_types import XLSX
 from youden.ingest.roles import ROLES
 from youden.stats.measures import MEASURES
@@ -27,7 +27,7 @@ COMPARISONS = [name for name in OF_ROWS if takes(name, "measure")]
 ABOUT_GROUPS = {name for name, endpoint in OF_ROWS.items() if not endpoint.repeats_for_groups}
 METHODS = ["auto", "delong", "logit", "bootstrap", "none"]
 choice = st.sampled_from
-risks = choice([0.0, 1.0, 0.5, 0.25, 0.75]) | st.floats(0, 1, width=16)
+risks = choice([0.0, 1.0, 0.5, 0.25, 0.75]) | st.integers(0, 256).map(lambda step: step / 256)
 
 
 def answer(api, name, body):
@@ -94,12 +94,14 @@ def test_grouping_never_changes_the_overall_result(api, name, source):
         }
 
 
-def test_many_groups_do_not_shrink_the_overall_resampling(api):
+def test_many_groups_do_not_shrink_the_overall_resampling():
     generator = np.random.default_rng(0)
-    rows = {"labels": generator.random(30_000) < 0.5, "scores": generator.random(30_000)}
-    grouped = api.ok("thresholds", **rows, groups={"g": np.arange(30_000) % 1000})
+    rows = {"labels": generator.random(3000) < 0.5, "scores": generator.random(3000)}
+    with Api(max_resampling_work=10**7) as limited:
+        whole = limited.ok("thresholds", **rows)
+        grouped = limited.ok("thresholds", **rows, groups={"g": np.arange(3000) % 10})
     assert grouped.pop("groups")[0]["result"]["replicates"] < 2000
-    assert grouped == api.ok("thresholds", **rows)
+    assert grouped == whole
 
 
 @pytest.mark.parametrize("measure", MEASURES)

@@ -90,10 +90,15 @@ class Data(Reading):
     times: NumberArray | None = None
     """How long each row was followed. Its label says whether that ended in the event."""
     positive_scores: NumberArray | None = None
+    """The positives' scores. With `negative_scores`, in place of labelled rows."""
     negative_scores: NumberArray | None = None
+    """The negatives' scores."""
     histogram: Histogram | None = None
+    """Each class's counts in bins of the score, in place of rows."""
     binormal: BinormalModel | None = None
+    """Each class's mean and standard deviation, in place of rows."""
     summaries: Annotated[list[StoredSummary], IsList] | None = None
+    """Results of `summaries`, in place of their rows. They are merged."""
 
 
 class PredictedData(Data):
@@ -102,13 +107,17 @@ class PredictedData(Data):
     predictions: ValueArray | None = None
     """Each row's predicted class, spelt like the labels."""
     confusion_matrix: ConfusionCounts | None = None
+    """The four counts of a 2x2 table, in place of rows."""
 
 
 class Columns(Reading):
     """Which columns of a table to read."""
 
     label_column: Name = "label"
+    """The column of true classes."""
     score_column: Name = "score"
+    """The column of scores. A member of a list or a struct is written `probability[1]` or
+    `prediction.score`."""
     weight_column: Name | None = None
     """Sampling weights."""
     frequency_column: Name | None = None
@@ -120,7 +129,7 @@ class Columns(Reading):
     time_column: Name | None = None
     """How long each row was followed. Its label says whether that ended in the event."""
     sheet: Name | None = None
-    """The sheet of an xlsx workbook."""
+    """The sheet of a workbook."""
 
 
 class PredictedColumns(Columns):

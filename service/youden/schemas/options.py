@@ -34,6 +34,7 @@ class Directed(Request):
 
 class Confident(Request):
     confidence_level: InnerProbability = 0.95
+    """The share of samples in which an interval should hold the true value."""
 
 
 class Prevalent(Request):
@@ -46,7 +47,9 @@ class Prevalent(Request):
 
 class Resampled(Request):
     replicates: Annotated[int, Field(ge=20, le=10**9)] = 2000
+    """How many times a bootstrap resamples."""
     seed: Annotated[int, Field(ge=0, le=2**63 - 1)] = 0
+    """Of a bootstrap's random numbers. The same seed gives the same interval."""
 
 
 class Thinned(Request):
@@ -94,6 +97,7 @@ class Partial(Request):
 
 class AreaOptions(Directed, Inferred):
     method: Literal["empirical", "binormal"] = "empirical"
+    """`empirical` uses the scores as they are; `binormal` fits a smooth curve."""
     binormal_fit: Literal["moments", "ordinal"] = "moments"
     """`moments`: class means and standard deviations. `ordinal`: maximum likelihood on ranks."""
 

@@ -112,6 +112,9 @@ class Problem(Part):
     status: int
     detail: str
     code: str
+    remedy: NotRequired[str]
+    """When the fault is in how the bytes were sent: `whole_file`, `format`, `charset` or
+    `compression`. `detail` ends with what to do about it over HTTP."""
     columns: NotRequired[list[str]]
     """When a column is missing: those that the table has."""
     labels: NotRequired[list[str]]

@@ -111,7 +111,8 @@ class Tally:
         assert self.peaks is not None
         positive, negative = (s.map(lambda x: x[::-1]) for s in (self.positive, self.negative))
         peaks = self.scores(slice(None))[::-1]
-        return Tally(positive, negative, -self.sign, self.peaks[::-1].__getitem__, peaks)
+        scores = self.peaks[::-1].__getitem__
+        return Tally(positive, negative, -self.sign, scores, peaks, precision=self.precision)
 
     def merged(self, starts: Indices) -> "Tally":
         """One entry for each run of entries from a start to the next."""
@@ -122,7 +123,9 @@ class Tally:
             rows = RowIndex(rows.sample, new_entry[rows.entry], rows.cluster)
         peaks = self.scores(starts) if self.peaks is None else self.peaks[starts]
         sides = self.positive.merged(starts), self.negative.merged(starts)
-        return Tally(*sides, self.sign, self.scores(ends - 1).__getitem__, peaks, rows)
+        return Tally(
+            *sides, self.sign, self.scores(ends - 1).__getitem__, peaks, rows, self.precision
+        )
 
     @property
     def is_plain(self) -> bool:
@@ -151,10 +154,14 @@ class Tally:
         """A finite threshold that reproduces each point."""
         thresholds = self.scores(np.maximum(points - 1, 0))
         top = self.scores(slice(1))[0] if self.peaks is None else self.peaks[0]
-        with np.errstate(over="ignore"):
-            past = np.nextafter(self.precision(top), self.precision(self.sign * math.inf))
-        thresholds[points == 0] = min(max(float(past), -LARGEST), LARGEST)
+        thresholds[points == 0] = self._just_past(np.array(top))
         return thresholds
+
+    def _just_past(self, scores: Floats) -> Floats:
+        """The nearest finite thresholds that these scores do not reach."""
+        with np.errstate(over="ignore"):
+            past = np.nextafter(scores.astype(self.precision), self.precision(self.sign * math.inf))
+        return np.where(np.isinf(past), np.nextafter(scores, self.sign * LARGEST), past)
 
     def locate(self, thresholds: Floats) -> tuple[Indices, Floats]:
         """Each threshold's point, and the threshold used: inside a bin, its nearer edge."""
@@ -166,7 +173,7 @@ class Tally:
         entry = np.minimum(points, len(self) - 1)
         inside = (points < len(self)) & (rounded * self.sign <= self.peaks[entry] * self.sign)
         including = scores[entry]
-        excluding = np.nextafter(self.peaks[entry], self.sign * LARGEST)
+        excluding = self._just_past(self.peaks[entry])
         include = abs(thresholds / 2 - including / 2) <= abs(thresholds / 2 - excluding / 2)
         used = np.where(inside, np.where(include, including, excluding), thresholds)
         return points + (inside & include), used

@@ -38,7 +38,8 @@ def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Meas
     times = sample.times
     (order, is_new_time), risks = order_rows(times, -1), ranks(sample.scores)
     # At one time events come first, since a row that is censored then is known to outlast them.
-    levels = 2 * (is_new_time.cumsum() - 1) + ~gathered(sample.positive, order)
+    steps = is_new_time.cumsum() - 1
+    levels = 2 * steps + ~gathered(sample.positive, order)
     within = levels.argsort(kind="stable")  # nearly sorted, and so nearly linear
     order, levels = order[within], levels[within]
     event, mass = levels % 2 == 0, gathered(sample.mass(), order) / tally.positive.total
@@ -50,8 +51,11 @@ def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Meas
     for column, horizon in enumerate(horizons):
         weights[:, column] = event
         if horizon is not None:
-            uncensored = CensoringCurve.of(levels // 2, event, mass).before()[levels // 2]
-            weights[:, column] *= (gathered(times, order) <= horizon) / uncensored**2
+            weights[:, column] *= gathered(times, order) <= horizon
+            uncensored = CensoringCurve.of(steps, event, mass).before()[steps]
+            # Relative to the last event's, since only ratios matter and 1 / G^2 could overflow.
+            least = uncensored.min(where=weights[:, column] > 0, initial=1)
+            weights[:, column] *= np.square(least / np.maximum(uncensored, least))
     squared = gathered(sample.squared_mass(), order) / tally.positive.total / tally.positive.total
     as_earlier = weights * mass[:, np.newaxis]
     backward: list[Numbers] = [

@@ -36,6 +36,8 @@ class Spread:
     """The effective numbers of independent units, rows or clusters: positive, then negative."""
     design_effect: float = 1.0
     """How many times clustering multiplies the variance; at least 1."""
+    by_class: tuple[float, float] = 0.0, 0.0
+    """The parts of the variance that the positives, and the negatives, bring."""
 
     @property
     def standard_error(self) -> float:
@@ -123,7 +125,10 @@ def _of_study(fixed: Spread, rows: RowIndex, by_row: Floats) -> Spread:
     study = rows.sample.study
     if study is not None and fixed.variance > 0:
         units = study.by_unit(by_row)
-        fixed.variance = dot(units, units) * unbiased(study.units)
+        variance = dot(units, units) * unbiased(study.units)
+        shrinkage = variance / fixed.variance
+        fixed.variance = variance
+        fixed.by_class = shrinkage * fixed.by_class[0], shrinkage * fixed.by_class[1]
     return fixed
 
 
@@ -158,9 +163,10 @@ def _combine(positive: float, negative: float, sizes: tuple[float, float]) -> Sp
     variance = positive + negative
     df_positive, df_negative = max(sizes[0] - 1, 1), max(sizes[1] - 1, 1)
     if not variance > 0:
-        return Spread(variance, min(df_positive, df_negative), sizes)
+        return Spread(variance, min(df_positive, df_negative), sizes, by_class=(positive, negative))
     share = positive / variance
-    return Spread(variance, 1 / (share**2 / df_positive + (1 - share) ** 2 / df_negative), sizes)
+    df = 1 / (share**2 / df_positive + (1 - share) ** 2 / df_negative)
+    return Spread(variance, df, sizes, by_class=(positive, negative))
 
 
 def _of_rows(tally: Tally, sums: tuple[float, float], pooled: bool) -> Spread:

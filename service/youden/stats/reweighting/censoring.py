@@ -18,23 +18,26 @@ class CensoringCurve:
 
     censored: Numbers
     """The mass that is censored at each step."""
-    at_risk: Floats
-    """The mass that could have been. At a tie, events leave first."""
+    later: Floats
+    """The mass that is followed past it. At a tie, events leave before any row is censored."""
 
     @classmethod
     def of(cls, steps: Indices, event: Flags, mass: Numbers) -> "CensoringCurve":
         leaving = np.bincount(steps, mass)
         censored = np.bincount(steps, mass * ~event)
         later = np.append(leaving[:0:-1].cumsum()[::-1], 0)
-        return cls(censored, later + censored)
+        return cls(censored, later)
 
     @property
     def hazard(self) -> Floats:
-        return self.censored / np.where(self.at_risk > 0, self.at_risk, 1)
+        at_risk = self.censored + self.later
+        return self.censored / np.where(at_risk > 0, at_risk, 1)
 
     def before(self) -> Floats:
         """G just before each step."""
-        return np.append(1, (1 - self.hazard[:-1]).cumprod())
+        # Not 1 - hazard, which would round to 0 beside a far heavier row.
+        later = self.later[:-1]
+        return np.append(1, (later / (later + self.censored[:-1])).cumprod())
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +68,7 @@ class CensoringWeights:
         direct = own * self.factors
         by_step = np.bincount(steps[self.known], direct * mass[self.known], len(curve.censored))
         outlasting = np.append(by_step[:0:-1].cumsum()[::-1], 0)
-        spared = curve.at_risk - curve.censored
-        if_censored = outlasting / np.where(spared > 0, spared, 1)
+        if_censored = outlasting / np.where(curve.later > 0, curve.later, 1)
         expected = if_censored * curve.hazard
         while_at_risk = expected.cumsum() - expected
         influences = self.is_censored * (if_censored - expected)[steps] - while_at_risk[steps]
