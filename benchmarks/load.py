@@ -11,7 +11,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from urllib.parse import urlencode
 
 import numpy as np
@@ -20,7 +20,7 @@ import pyarrow.parquet
 
 from benchmarks.speed.inputs import MEDIA_TYPES, columns, encoded
 from benchmarks.speed.timing import memory
-from tests.support import Server, to_json
+from tests.support import Server, binormal_rows, request_head, to_arrow, to_json
 from youden.analyses.shared.endpoint import ROWS
 from youden.engine.catalogue import endpoints
 
@@ -83,8 +83,55 @@ def crowd(format_name, **settings):
         )
 
 
+def grouped(groups, rows_each):
+    labels, scores = binormal_rows(groups * rows_each)
+    return to_arrow({"label": labels, "score": scores, "g": np.arange(len(labels)) % groups})
+
+
+def two_reports(server, finished):
+    """Each is sent again as it ends, so that two are always running."""
+    table = grouped(20_000, 20)
+    with connect(server) as connection:
+        while not finished.is_set():
+            send(connection, "/v1/report", table, "Arrow", {"group_by": "g"}, accept="text/html")
+
+
+def two_slow_uploads(server, finished):
+    """400 MB at 200 KB a second."""
+    with server.connect() as connection, suppress(OSError):  # one may be refused for want of room
+        connection.sendall(request_head(400_000_000))
+        while not finished.wait(0.1):
+            connection.sendall(bytes(20_000))
+
+
+def fairness(load, **settings):
+    """The slowest of each short call in 15 s, the first figure's imports included."""
+    labels, scores = binormal_rows(100_000)
+    calls = [
+        (("/v1/roc", to_json({"labels": labels[:4], "scores": scores[:4]})), "image/svg+xml"),
+        (("/v1/auc", to_json({"labels": labels, "scores": scores})), "*/*"),
+        (("/healthz",), "*/*"),
+    ]
+    slowest, finished = [0.0] * len(calls), threading.Event()
+    with serving(**settings) as server, ExitStack() as stack:
+        threads = stack.enter_context(ThreadPoolExecutor(2))
+        stack.callback(finished.set)
+        loads = [threads.submit(load, server, finished) for _ in range(2)]
+        connection, end = stack.enter_context(connect(server)), time.monotonic() + 15
+        while time.monotonic() < end:
+            for index, (call, accept) in enumerate(calls):
+                time.sleep(0.2)
+                status, _, seconds = send(connection, *call, accept=accept)
+                assert status == 200
+                slowest[index] = max(slowest[index], seconds)
+        assert not any(running.done() and running.exception() for running in loads)
+        peak = memory(server.process.pid, "VmHWM") / GIB
+    name = ", ".join([load.__name__.replace("_", " ").capitalize(), *settings.values()])
+    print(f"| {name} | {' | '.join(f'{value:.2f}' for value in [*slowest, peak])} |", flush=True)
+
+
 def soak():
-    calls = [(e.path, to_json(e.example)) for e in endpoints()]
+    calls = [(f"/v1/{e.name}", to_json(e.example)) for e in endpoints() if e.body_model]
     table = columns("10 groups", 2000)
     for name in MEDIA_TYPES:
         body, query = encoded(table, name, {})
@@ -135,6 +182,10 @@ def oversized():
     yield "A billion points", ("/v1/roc", to_json({"binormal": model, "max_points": 10**9})), {}
     resampled = ROWS | {"ci_method": "bootstrap", "replicates": 10**9}
     yield "A billion replicates", ("/v1/auc", to_json(resampled)), {}
+    query = {"group_by": "g", "method": "binormal", "max_points": 1000}
+    yield "30,000 binormal curves", ("/v1/roc", grouped(30_000, 40), "Arrow", query), {}
+    query = {"group_by": "g", "ci_method": "bootstrap"}
+    yield "5,000 bootstraps", ("/v1/auc", grouped(5000, 200), "Arrow", query), {}
 
 
 def limits():
@@ -154,5 +205,10 @@ if __name__ == "__main__":
     for format_name in ("Arrow", "JSON", "CSV", "Parquet"):
         crowd(format_name)
     crowd("JSON", memory_limit="1GiB")
+    print("\n| Load | Slowest SVG, s | Slowest 2 MB body, s | Slowest `/healthz`, s | Peak GiB |")
+    print("| --- |" + " ---: |" * 4)
+    for load in (two_reports, two_slow_uploads):
+        fairness(load)
+        fairness(load, memory_limit="1GiB")
     soak()
     limits()

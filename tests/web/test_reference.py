@@ -64,8 +64,7 @@ def test_a_file_can_be_tried(auc, tmp_path):
     (tmp_path / "cases.csv").write_text("label,risk\n0,0.1\n0,0.4\n1,0.35\n1,0.8\n")
     auc.get_by_label("Request content type").select_option("multipart/form-data")
     auc.fill("tr[data-param-name=score_column] input", "risk")
-    auc.get_by_role("button", name="Add string item").last.click()
-    auc.locator("input[type=file]").last.set_input_files(tmp_path / "cases.csv")
+    auc.locator("input[type=file]").set_input_files(tmp_path / "cases.csv")
     auc.get_by_role("button", name="Execute").click()
     expect(auc.locator(".live-responses-table")).to_contain_text('"value": 0.75')
 
