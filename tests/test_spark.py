@@ -20,7 +20,11 @@ pyspark = pytest.importorskip("pyspark", reason="pyspark is absent: install the 
 if not shutil.which("java"):
     pytest.skip("Spark needs Java, which is absent", allow_module_level=True)
 
-from youden.spark import ROWS_PER_PART, _parts, summarize  # noqa: E402
+from pyspark.ml.functions import array_to_vector  # noqa: E402
+
+from youden.spark import summarize  # noqa: E402
+from youden.spark.tasks import ROWS_PER_PART  # noqa: E402
+from youden.spark.tasks import parts as in_parts
 
 EXECUTORS = 2
 # mapInArrow checks the version of pandas, through which no data passes here.
@@ -153,7 +157,7 @@ def test_groups_and_windows_are_those_of_the_service(frame_of, api):
         (([0, 1], [1, None]), {}, "'label' has a missing value at row 2 of partition 1"),
         (([0, 1],), {"score_column": "risk"}, "no column 'risk'.*'label', 'score'"),
         (([0, 1],), {"timezone": "Europe/Paris"}, "`timezone` cannot apply"),
-        (([0, 1],), {"window": "year"}, "`window` should be"),
+        (([0, 1],), {"window": "fortnight"}, "`window` should be"),
     ],
 )
 def test_what_the_service_refuses_is_refused_across_parts(frame_of, parts, options, message):
@@ -178,6 +182,55 @@ def test_labels_mean_what_they_do_in_the_whole_frame(frame_of, api, parts, posit
     assert api.ok("auc", summaries=summaries) == api.ok(
         "auc", summaries=[{"summary": served["summary"]}]
     )
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"),
+    [
+        ("score", ["0,5", "850,5", "1.250", "2.300"]),
+        ("timestamp", ["13/02/2024", "13/02/2024", "01/02/24", "1/02/24"]),
+        ("timestamp", ["1706706300000.5", "1706706300000", None, "NA"]),
+        ("timestamp", [1706706300, 1706706301, 2024013114, 2024013115]),
+    ],
+)
+def test_cells_are_read_as_in_the_whole_frame(frame_of, api, column, cells):
+    table = pa.table(labelled([0, 0, 1, 1]) | {column: cells})
+    options = {"window": "6h"} if column == "timestamp" else {}
+    summaries = summarize(frame_of(table[:2], table[2:]), **options)
+    result = api.ok("auc", summaries=summaries, **options)
+    assert result == api.table("auc", to_arrow(table), ARROW, **options)
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "message"),
+    [
+        ("score", ["0,5", "0.5"], "another decimal mark"),
+        ("score", ["5%", "0.5"], "no % sign"),
+        ("timestamp", ["13/02/2024", "02/13/2024"], "another order"),
+        ("timestamp", [1706706300, 1706706300000], "no one unit"),
+    ],
+)
+def test_parts_that_are_written_two_ways_are_refused(frame_of, column, cells, message):
+    table = pa.table(labelled([0, 1]) | {column: cells})
+    with pytest.raises(Refusal, match=message):
+        summarize(frame_of(table[:1], table[1:]), window="day" if column == "timestamp" else None)
+
+
+def test_members_of_vectors_and_structs_and_a_null_group(spark, api):
+    rows = spark.sql(
+        "SELECT named_struct('Y', y, 'sites', array(site)) AS case, array(1 - p, p) AS ps "
+        "FROM VALUES (0, 0.25D, 'a'), (1, 0.5D, 'a'), (0, 0.75D, NULL), (1, 0.125D, NULL) "
+        "AS rows(y, p, site)"
+    )
+    frame = rows.withColumn("probability", array_to_vector("ps"))
+    frame = frame.union(frame.limit(1).selectExpr("case", "ps", "if(false, probability, NULL)"))
+    options = {"label_column": "case.y", "group_by": "case.sites[0]", "missing": "drop"}
+    summaries = summarize(frame, score_column="probability[1]", **options)
+    result = api.ok("auc", summaries=summaries, group_by=["case.sites[0]"])
+    assert (result["auc"]["value"], result["n_dropped"]) == (0.25, 1)
+    assert [entry["key"]["case.sites[0]"] for entry in summaries] == ["a", None]
+    with pytest.raises(Refusal, match=r"no column 'ps\.score'"):
+        summarize(frame, score_column="ps.score", **options)
 
 
 def test_a_refusal_counts_rows_through_a_partition_of_several_parts(spark):
@@ -207,7 +260,7 @@ def test_the_manual_s_example_runs(spark, server, tmp_path):
     times = np.array(["2026-03-02T23:59", "2026-03-03T00:00"], "datetime64[us]").repeat(2)
     rows = labelled([0, 1, 1, 0]) | {"weight": [9, 1, 1, 9], "country": ["BR"] * 4}
     pq.write_table(pa.table(rows | {"timestamp": times}), path)
-    example, code = {}, doc_block("monitoring.md", "python", "pyspark", server.url)
+    example, code = {}, doc_block("spark.md", "python", "pyspark", server.url)
     exec(code.replace(path.name, str(path)), example)
     assert [group["result"]["auc"]["value"] for group in example["result"]["groups"]] == [1, 0]
 
@@ -215,7 +268,7 @@ def test_the_manual_s_example_runs(spark, server, tmp_path):
 def test_a_partition_is_read_no_further_than_the_part_in_hand():
     batch = pa.record_batch({"scores": np.zeros(ROWS_PER_PART // 4)})
     batches = iter([batch] * 9)
-    parts = _parts(batches)
+    parts = in_parts(batches)
     assert len(next(parts)) == ROWS_PER_PART
     assert batches.__length_hint__() == 5
     assert [len(part) for part in parts] == [ROWS_PER_PART, len(batch)]

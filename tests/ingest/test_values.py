@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from tests.ingest.tables import column, floats, names
+from tests.ingest.tables import column, floats, read
 from tests.support import ARROW, to_arrow
 from youden.data.budget import Budget
 from youden.data.groups import Grouping, Groups
 from youden.errors import Unusable
 from youden.ingest import cells
-from youden.ingest.cells.periods import named_periods
+from youden.ingest.formats.media_types import PARQUET
 from youden.ingest.keys import read_dimensions
 from youden.schemas.data import Reading
 
@@ -45,6 +45,12 @@ def test_an_ordered_scale_ranks_as_it_declares(levels, expected):
     assert floats(column(ordered([2, 0, None, 1], levels))) == expected
 
 
+def test_an_ordered_scale_keeps_its_order_through_parquet(api):
+    grades = pd.Categorical(["low", "mid", "low", "high"], ["low", "mid", "high"], ordered=True)
+    body = pd.DataFrame({"label": ROWS["labels"], "score": grades}).to_parquet(row_group_size=2)
+    assert api.table("auc", body, PARQUET) == api.ok("auc", **ROWS | {"scores": [1, 2, 1, 3]})
+
+
 def test_the_parts_of_an_ordered_scale_must_agree():
     whole = ordered([0], ["low", "mid", "high"])
     assert floats(column(pa.chunked_array([ordered([1], ["low", "high"]), whole]))) == [3, 1]
@@ -61,14 +67,10 @@ def test_the_parts_of_an_ordered_scale_must_agree():
 def test_periods_are_named_as_in_pandas_own_csv(frequency):
     periods = pd.Series([*pd.period_range("1969-12-31 14:05", periods=9, freq=frequency), None])
     periods = periods.astype(f"period[{frequency}]")
-    typed = pa.array(periods)
-    expected = names(column([None if pd.isna(period) else str(period) for period in periods]))
-    metadata = {
-        b"ARROW:extension:name": b"pandas.period",
-        b"ARROW:extension:metadata": typed.type.__arrow_ext_serialize__(),
-    }
-    assert names(column(typed)) == expected
-    assert names(column(named_periods(pa.chunked_array([typed.storage]), metadata))) == expected
+    frame = pd.DataFrame({"p": periods, "other": 0})
+    expected = read(frame.to_csv(index=False), wanted={"p": "key"})
+    assert len(set(expected["p"])) == 10
+    assert read(frame.to_parquet(), PARQUET, {"p": "key"}) == expected
 
 
 @pytest.mark.parametrize(
@@ -124,8 +126,9 @@ def test_missing_values_of_spss_stata_and_sas(api, spelling):
 def test_runs_read_as_their_rows(values):
     runs = pc.run_end_encode(pa.array(values), run_end_type=pa.int16())
     parts = pa.chunked_array([runs[:1], runs[1:4], runs[4:4], runs[4:]])
-    assert floats(column(parts)) == [1, 1, None, 0, 0, 0, 1]
-    assert names(column(parts)) == ["1", "1", None, "0", "0", "0", "1"]
+    table = read(to_arrow({"label": parts, "score": parts}), ARROW)
+    assert table["score"] == [1, 1, None, 0, 0, 0, 1]
+    assert table["label"] == ["1", "1", None, "0", "0", "0", "1"]
 
 
 def test_many_classes_have_a_limit_of_their_own():

@@ -28,19 +28,11 @@ from youden.ingest.summaries import merged, summarised
 from youden.ingest.tables import named_columns
 from youden.schemas.data import Columns
 from youden.schemas.endpoints.summaries import SummariesOptions
-from youden.schemas.grouping import Window
+from youden.schemas.grouping import TimestampUnit
 from youden.settings import Settings
-
-ROWS_PER_PART = 2_000_000
-"""An executor holds about this many rows at once. Spark's own batches are too small to pay."""
-_MOST_SPELLINGS = 1000  # more than a column of labels may have
-_RECORDS_PER_BATCH = 64
-_REFUSED = ""
-"""The key of a record whose text is a refusal's message."""
-
-_Batches: TypeAlias = Iterator[pa.RecordBatch]
-_Records: TypeAlias = Iterator[tuple[str, str]]
-"""A group's key as JSON, and a summary of some of its rows."""
+from youden.spark.precedents import find_precedents, read_with
+from youden.spark.selection import selected, settle_labels
+from youden.spark.tasks import Batches, Records, mapped, parts, unrefused
 
 
 class Entry(TypedDict):
@@ -62,8 +54,9 @@ def summarize(
     missing: Literal["error", "drop"] = "error",
     group_by: str | Sequence[str] = (),
     timestamp_column: str = "timestamp",
-    window: Window | None = None,
+    window: str | None = None,
     timezone: str = "UTC",
+    timestamp_unit: TimestampUnit | None = None,
 ) -> list[Entry]:
     """One summary for each group and window, sorted by key, to send as a request's `summaries`.
 
@@ -81,47 +74,30 @@ def summarize(
         "timestamp_column": timestamp_column,
         "window": window,
         "timezone": timezone,
+        "timestamp_unit": timestamp_unit,
     }
     options = from_document(Columns, given)
     budget = Budget(Settings(api_keys=[]))  # it travels to the executors
     names, wanted = named_columns(options)
-    positions = find_columns(Upload(pa.py_buffer(b""), wanted, budget), frame.columns)
-    # By position, since Spark reads a dot or a backtick in a name as syntax.
-    frame = frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
-    columns = {name: frame[f"c{position}"] for name, position in positions.items()}
-
-    is_positive, shown_label = _settle_labels(frame, columns[label_column], options)
-    roles = {role: columns[name] for role, name in names.items()} | {"labels": is_positive}
+    # Only the default name may be absent, so that a misspelt one is not taken for no labels.
+    optional = set() if "label_column" in options.given() else {label_column}
+    frame, columns = selected(frame, wanted, optional.difference(options.group_by), budget)
+    is_positive, shown_label = sql.functions.lit(None).cast("boolean"), None
+    if label_column in columns:
+        is_positive, shown_label = settle_labels(frame, columns[label_column], options)
+    roles = {role: columns[name] for role, name in names.items() if role != "labels"}
     rows = frame.select(
+        is_positive.alias("labels"),
         *(column.alias(role) for role, column in roles.items()),
         *(columns[name].alias(f"key{index}") for index, name in enumerate(options.group_by)),
     )
-    reader = _Reader(names, options, shown_label, budget)
-    parts = _mapped(rows, reader.summaries).repartition("key").sortWithinPartitions("key")
-    records = _mapped(parts, _merge_by_key).limit(budget.limits.max_groups + 1).collect()
+    reader = _Reader(names, options, shown_label, find_precedents(rows, names), budget)
+    by_key = mapped(rows, reader.summaries).repartition("key").sortWithinPartitions("key")
+    records = mapped(by_key, _merge_by_key).limit(budget.limits.max_groups + 1).collect()
     budget.check_groups(len(records))
-    groups = [(json.loads(key), text) for key, text in _unrefused(map(tuple, records))]
+    groups = [(json.loads(key), text) for key, text in unrefused(map(tuple, records))]
     groups.sort(key=lambda group: key_order(group[0], windowed=window is not None))
     return [_entry(key, text, options) for key, text in groups]
-
-
-def _settle_labels(
-    frame: sql.DataFrame, labels: sql.Column, options: Columns
-) -> tuple[sql.Column, str]:
-    """Whether each row is positive, and that class's name.
-
-    No part can tell: the others may hold a third class, or decide whether "None" is a class.
-    """
-    values = frame.select(labels).distinct().limit(_MOST_SPELLINGS).toArrow().column(0)
-    column = Column(title(options.label_column), values, lambda _: "some row of the frame")
-    classes = Classes.read(column, options.positive_label)
-    positive = classes.positive(options.positive_label)
-    known, positives = (
-        values.filter(pa.array(chosen)).to_pylist()
-        for chosen in (~classes.missing(), classes.rows_of(positive))
-    )
-    is_positive = sql.functions.when(labels.isin(known), labels.isin(positives))
-    return is_positive, (options.positive_label or positive).strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,22 +106,26 @@ class _Reader:
 
     names: Mapping[str, str]
     options: Columns
-    positive_label: str
+    positive_label: str | None
+    precedents: Mapping[str, list[str]]
     budget: Budget
 
-    def summaries(self, batches: _Batches) -> _Records:
+    def summaries(self, batches: Batches) -> Records:
         start = 0
-        for part in _parts(batches):
+        for part in parts(batches):
             yield from self._summarise(part, start)
             start += len(part)
 
-    def _summarise(self, part: pa.Table, start: int) -> _Records:
+    def _summarise(self, part: pa.Table, start: int) -> Records:
         def locate(index: int) -> str:
             task = TaskContext.get()
             return f"row {start + index + 1} of partition {task and task.partitionId()}"
 
         def column(field: str, name: str) -> Column:
-            return Column(title(name), part[field], locate)
+            cells = Column(title(name), part[field], locate)
+            if field in self.precedents:
+                return read_with(self.precedents[field], field, cells, self.options)
+            return cells
 
         columns = RowColumns(
             {role: column(role, name) for role, name in self.names.items()},
@@ -161,44 +141,11 @@ class _Reader:
             yield json.dumps(key), write_summary(summarised(named))
 
 
-def _parts(batches: _Batches) -> Iterator[pa.Table]:
-    held, rows = [], 0
-    for batch in batches:
-        held.append(batch)
-        rows += batch.num_rows
-        if rows >= ROWS_PER_PART:
-            yield pa.Table.from_batches(held)
-            held, rows = [], 0
-    if rows:
-        yield pa.Table.from_batches(held)
-
-
-def _merge_by_key(batches: _Batches) -> _Records:
+def _merge_by_key(batches: Batches) -> Records:
     """Records arrive sorted by key, so a group streams through the merge however large it is."""
     records = (tuple(row.values()) for batch in batches for row in batch.to_pylist())
-    for key, parts in groupby(_unrefused(records), itemgetter(0)):
-        yield key, write_summary(merged(read_summary(text, "A part") for _, text in parts))
-
-
-def _mapped(frame: sql.DataFrame, step: Callable[[_Batches], _Records]) -> sql.DataFrame:
-    return frame.mapInArrow(partial(_as_batches, step), "key string, text string")
-
-
-def _as_batches(step: Callable[[_Batches], _Records], batches: _Batches) -> _Batches:
-    """A refusal travels as a record. Raised, Spark would retry it and bury it in stack traces."""
-    records = step(batches)
-    try:
-        while some := list(islice(records, _RECORDS_PER_BATCH)):
-            yield pa.RecordBatch.from_pylist([{"key": key, "text": text} for key, text in some])
-    except Refusal as refusal:
-        yield pa.RecordBatch.from_pylist([{"key": _REFUSED, "text": str(refusal)}])
-
-
-def _unrefused(records: Iterable[tuple[Any, ...]]) -> _Records:
-    for key, text in records:
-        if key == _REFUSED:
-            raise Unusable(text)
-        yield key, text
+    for key, own in groupby(unrefused(records), itemgetter(0)):
+        yield key, write_summary(merged(read_summary(text, "A part") for _, text in own))
 
 
 def _entry(key: Key, summary: str, options: Columns) -> Entry:
