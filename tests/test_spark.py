@@ -22,9 +22,7 @@ if not shutil.which("java"):
 
 from pyspark.ml.functions import array_to_vector  # noqa: E402
 
-from youden.spark import summarize  # noqa: E402
-from youden.spark.tasks import ROWS_PER_PART  # noqa: E402
-from youden.spark.tasks import parts as in_parts
+from youden.spark import summarize, tasks  # noqa: E402
 
 EXECUTORS = 2
 # mapInArrow checks the version of pandas, through which no data passes here.
@@ -234,7 +232,7 @@ def test_members_of_vectors_and_structs_and_a_null_group(spark, api):
 
 
 def test_a_refusal_counts_rows_through_a_partition_of_several_parts(spark):
-    rows = ROWS_PER_PART + 50_000
+    rows = tasks.ROWS_PER_PART + 50_000
     frame = spark.range(0, rows, numPartitions=1).selectExpr(
         "id % 2 AS label", f"if(id = {rows - 1}, NULL, id) AS score"
     )
@@ -266,12 +264,12 @@ def test_the_manual_s_example_runs(spark, server, tmp_path):
 
 
 def test_a_partition_is_read_no_further_than_the_part_in_hand():
-    batch = pa.record_batch({"scores": np.zeros(ROWS_PER_PART // 4)})
+    batch = pa.record_batch({"scores": np.zeros(tasks.ROWS_PER_PART // 4)})
     batches = iter([batch] * 9)
-    parts = in_parts(batches)
-    assert len(next(parts)) == ROWS_PER_PART
+    parts = tasks.parts(batches)
+    assert len(next(parts)) == tasks.ROWS_PER_PART
     assert batches.__length_hint__() == 5
-    assert [len(part) for part in parts] == [ROWS_PER_PART, len(batch)]
+    assert [len(part) for part in parts] == [tasks.ROWS_PER_PART, len(batch)]
 
 
 def test_the_service_never_imports_pyspark():

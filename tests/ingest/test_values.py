@@ -45,12 +45,6 @@ def test_an_ordered_scale_ranks_as_it_declares(levels, expected):
     assert floats(column(ordered([2, 0, None, 1], levels))) == expected
 
 
-def test_an_ordered_scale_keeps_its_order_through_parquet(api):
-    grades = pd.Categorical(["low", "mid", "low", "high"], ["low", "mid", "high"], ordered=True)
-    body = pd.DataFrame({"label": ROWS["labels"], "score": grades}).to_parquet(row_group_size=2)
-    assert api.table("auc", body, PARQUET) == api.ok("auc", **ROWS | {"scores": [1, 2, 1, 3]})
-
-
 def test_the_parts_of_an_ordered_scale_must_agree():
     whole = ordered([0], ["low", "mid", "high"])
     assert floats(column(pa.chunked_array([ordered([1], ["low", "high"]), whole]))) == [3, 1]

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset
 from youden.errors import TooLarge
-from youden.stats.arrays import Indices, Numbers, changes
+from youden.stats.arrays import Flags, Indices, Numbers, changes
 from youden.stats.core.grouping import partition
 
 Key: TypeAlias = dict[str, str | None]
@@ -139,9 +139,20 @@ class Groups:
     """Each group's key and data, sorted by key. They are made when they are first asked for."""
 
     def __init__(
-        self, grouping: Grouping, select: Callable[[slice], Dataset], budget: Budget
+        self,
+        grouping: Grouping,
+        select: Callable[[slice], Dataset],
+        budget: Budget,
+        dropped: Flags | None = None,
     ) -> None:
+        """`dropped` marks the grouping's rows that the overall dataset lacks."""
         self.grouping, self._select, self._budget = grouping, select, budget
+        self._dropped = dropped
+
+    def of_rows(self) -> Numbers:
+        """For each of the overall dataset's cases, its group's number in the partition."""
+        numbers = self.grouping.partition.group
+        return numbers if self._dropped is None else numbers[~self._dropped]
 
     def __len__(self) -> int:
         return len(self.grouping)

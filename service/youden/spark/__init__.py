@@ -1,12 +1,11 @@
 """Summaries of a Spark DataFrame, made on the executors by the code behind /v1/summaries."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from operator import itemgetter
-from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 import pyarrow as pa
 from pyspark import TaskContext, sql  # type: ignore[import-not-found, unused-ignore]
@@ -17,11 +16,8 @@ from youden.data.dataset import Dataset
 from youden.data.groups import WINDOW, Key, key_order
 from youden.data.summary_format import read_summary, write_summary
 from youden.engine.validation import from_document
-from youden.errors import Refusal, Unusable
 from youden.ingest.columns import Column
-from youden.ingest.formats.headers import find_columns, title
-from youden.ingest.formats.upload import Upload
-from youden.ingest.labels import Classes
+from youden.ingest.formats.headers import title
 from youden.ingest.roles import RowColumns
 from youden.ingest.rows import read_rows
 from youden.ingest.summaries import merged, summarised
