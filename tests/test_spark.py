@@ -95,7 +95,7 @@ def test_both_executors_summarise_and_the_bounds_hold_the_exact_auc(spark, api):
     assert min(written) > 10_000  # a summary; a partition's distinct labels take under 200 bytes
     assert sum(written) < 8 * 64_000  # and no rows
 
-    assert [list(entry) for entry in summaries] == [["summary"]]
+    assert [list(entry) for entry in summaries] == [["summary", "key", "timestamp", "until"]]
     rows = to_arrow(frame.toArrow())
     result, exact = api.ok("auc", summaries=summaries), api.table("auc", rows, ARROW)
     bounds = result["binning_bounds"]
@@ -132,11 +132,7 @@ def test_groups_and_windows_are_those_of_the_service(frame_of, api):
     }
     summaries = summarize(frame_of(table[:1000], table[1000:]), **options)
 
-    served = [
-        {"timestamp": key.pop("window"), "key": key, "summary": result["summary"]}
-        for group in api.table("summaries", to_arrow(table), ARROW, **options)["groups"]
-        for key, result in [(group["key"], group["result"])]
-    ]
+    served = api.table("summaries", to_arrow(table), ARROW, **options)["summaries"]
     assert len(served) == 3 * 2 * 4
     assert [entry | {"summary": ""} for entry in summaries] == [
         entry | {"summary": ""} for entry in served
@@ -152,7 +148,7 @@ def test_groups_and_windows_are_those_of_the_service(frame_of, api):
         ((["a", "b"], ["a", "c"]), {"positive_label": "a"}, "holds 3 classes"),
         ((["cat"], ["dog"]), {"positive_label": "bird"}, "`positive_label` is 'bird'"),
         (([0], [-1]), {}, "Say which class is positive"),
-        (([0, 1], [1, None]), {}, "'label' has a missing value at row 2 of partition 1"),
+        (([0, 1],), {"label_column": "outcome"}, "no column 'outcome'"),
         (([0, 1],), {"score_column": "risk"}, "no column 'risk'.*'label', 'score'"),
         (([0, 1],), {"timezone": "Europe/Paris"}, "`timezone` cannot apply"),
         (([0, 1],), {"window": "fortnight"}, "`window` should be"),
@@ -195,8 +191,7 @@ def test_cells_are_read_as_in_the_whole_frame(frame_of, api, column, cells):
     table = pa.table(labelled([0, 0, 1, 1]) | {column: cells})
     options = {"window": "6h"} if column == "timestamp" else {}
     summaries = summarize(frame_of(table[:2], table[2:]), **options)
-    result = api.ok("auc", summaries=summaries, **options)
-    assert result == api.table("auc", to_arrow(table), ARROW, **options)
+    assert summaries == api.table("summaries", to_arrow(table), ARROW, **options)["summaries"]
 
 
 @pytest.mark.parametrize(
@@ -247,6 +242,15 @@ def test_groups_are_limited_over_all_parts(frame_of, monkeypatch):
     parts = [labelled([0, 1]) | {"site": sites} for sites in (["a", "b"], ["c", "d"])]
     with pytest.raises(Refusal, match="YOUDEN_MAX_GROUPS"):
         summarize(frame_of(*parts), group_by="site")
+
+
+def test_rows_without_labels_keep_their_scores(frame_of, api):
+    table = pa.table(labelled([0, 1, None, 1]))
+    served = api.table("summaries", to_arrow(table), ARROW)["summaries"]
+    assert summarize(frame_of(table[:2], table[2:])) == served
+    scores = table.select(["score"])
+    result = api.ok("summaries", summaries=summarize(frame_of(scores)))
+    assert (result["n_missing_label"], result["n_positive"]) == (4, 0)
 
 
 def test_an_empty_frame_has_no_summaries(spark):

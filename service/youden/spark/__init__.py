@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal
 
 import pyarrow as pa
 from pyspark import TaskContext, sql  # type: ignore[import-not-found, unused-ignore]
@@ -13,30 +13,23 @@ from pyspark import TaskContext, sql  # type: ignore[import-not-found, unused-ig
 from youden.analyses.summaries import ENDPOINT
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset
-from youden.data.groups import WINDOW, Key, key_order
+from youden.data.groups import Key, key_order
 from youden.data.summary_format import read_summary, write_summary
 from youden.engine.validation import from_document
 from youden.ingest.columns import Column
+from youden.ingest.entries import entry_of
 from youden.ingest.formats.headers import title
 from youden.ingest.roles import RowColumns
 from youden.ingest.rows import read_rows
 from youden.ingest.summaries import merged, summarised
 from youden.ingest.tables import named_columns
 from youden.schemas.data import Columns
-from youden.schemas.endpoints.summaries import SummariesOptions
+from youden.schemas.endpoints.summaries import Entry, SummariesOptions
 from youden.schemas.grouping import TimestampUnit
 from youden.settings import Settings
 from youden.spark.precedents import find_precedents, read_with
 from youden.spark.selection import selected, settle_labels
 from youden.spark.tasks import Batches, Records, mapped, parts, unrefused
-
-
-class Entry(TypedDict):
-    """An item of a request's `summaries`."""
-
-    summary: str
-    key: NotRequired[Key]
-    timestamp: NotRequired[str]
 
 
 def summarize(
@@ -93,7 +86,7 @@ def summarize(
     budget.check_groups(len(records))
     groups = [(json.loads(key), text) for key, text in unrefused(map(tuple, records))]
     groups.sort(key=lambda group: key_order(group[0], windowed=window is not None))
-    return [_entry(key, text, options) for key, text in groups]
+    return [entry_of(key, text, options) for key, text in groups]
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,12 +135,3 @@ def _merge_by_key(batches: Batches) -> Records:
     records = (tuple(row.values()) for batch in batches for row in batch.to_pylist())
     for key, own in groupby(unrefused(records), itemgetter(0)):
         yield key, write_summary(merged(read_summary(text, "A part") for _, text in own))
-
-
-def _entry(key: Key, summary: str, options: Columns) -> Entry:
-    entry: Entry = {"summary": summary}
-    if options.window and (start := key.pop(WINDOW)):
-        entry["timestamp"] = start
-    if key:
-        entry["key"] = key
-    return entry
