@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from youden.errors import Unusable, quoted
-from youden.ingest.columns import Column, Values
+from youden.ingest.columns import Values
 
+_NAME = "pandas.period"
 _FREQUENCY = re.compile(r'"freq": *"\d*([A-Za-z]+)(?:-([A-Z]{3}))?"')
 _UNITS = {"Y": "Y", "M": "M", "D": "D", "h": "h", "min": "m", "s": "s"}
 _UNITS |= {"ms": "ms", "us": "us", "ns": "ns"}
@@ -18,17 +19,22 @@ _LAST_DAY_OF_WEEK_0 = {"SUN": -4, "MON": -3, "TUE": -2, "WED": -1, "THU": 0, "FR
 _TIMES = frozenset({"h", "min", "s", "ms", "us", "ns"})
 
 
-def named_periods(column: Column) -> Values:
-    """Periods as text, and any other values as they are."""
-    values: Any = column.values
-    if column.extension is None or column.extension.name != "pandas.period":
-        return column.values
-    if isinstance(values.type, pa.BaseExtensionType):
-        values = values.cast(values.type.storage_type)
+def named_periods(values: Values, metadata: dict[bytes, bytes] | None = None) -> Values:
+    """Periods as text, and any other values as they are.
+
+    `metadata` is that of the values' field, where the type is kept unless pandas has registered it.
+    """
+    kind: Any = values.type
+    if isinstance(kind, pa.ExtensionType) and kind.extension_name == _NAME:
+        declared, values = kind.__arrow_ext_serialize__(), values.cast(kind.storage_type)
+    elif metadata and metadata.get(b"ARROW:extension:name") == _NAME.encode():
+        declared = metadata.get(b"ARROW:extension:metadata", b"")
+    else:
+        return values
     if values.type != pa.int64():
-        return column.values
-    coded = values.combine_chunks().dictionary_encode()
-    names = _names(coded.dictionary, column.extension.metadata.decode(errors="replace"))
+        return values
+    coded: Any = values.combine_chunks().dictionary_encode()
+    names = _names(coded.dictionary, declared.decode(errors="replace"))
     return pa.chunked_array([pa.DictionaryArray.from_arrays(coded.indices, names)])
 
 

@@ -31,14 +31,13 @@ def is_text(values: Values) -> bool:
 
 def plain(column: Column) -> Values:
     """The column's values in a type that Arrow's kernels take."""
-    values = named_periods(column)
+    values = named_periods(column.values)
     if isinstance(values.type, pa.BaseExtensionType):
         values = values.cast(values.type.storage_type)
-    if values.type.num_fields:
-        raise Unusable(
-            f"{column.title} has the type {quoted(values.type, 80)}. Name one of its members, as "
-            "in `name[1]` or `name.field`: of class probabilities, the positive class's column."
-        )
+    _refuse_nested(column.title, values.type)
+    if pa.types.is_run_end_encoded(values.type):
+        runs: Any = pa.dictionary(pa.int32(), values.type.value_type)
+        return pa.chunked_array([_runs_as_dictionary(chunk) for chunk in values.chunks], runs)
     if pa.types.is_date64(values.type):  # some writers leave a time of day in it
         return values.cast(pa.int64()).cast(pa.timestamp("ms"))
     if values.type.id in _TEXT_IN_ANOTHER_LAYOUT:
@@ -47,6 +46,24 @@ def plain(column: Column) -> Values:
         except pa.ArrowInvalid:
             raise Unusable(f"{column.title} holds bytes that are not UTF-8. Send text.") from None
     return values.cast(pa.float32()) if pa.types.is_float16(values.type) else values
+
+
+def _runs_as_dictionary(runs: Any) -> Any:
+    """Not decoded, since a few long texts in long runs could take gigabytes."""
+    first, count = runs.find_physical_offset(), runs.find_physical_length()
+    ends = runs.run_ends.slice(first, count).to_numpy().astype(np.int64) - runs.offset
+    lengths = np.diff(ends.clip(max=len(runs)), prepend=0)
+    indices = np.arange(count, dtype=np.int32).repeat(lengths)
+    return pa.DictionaryArray.from_arrays(indices, runs.values.slice(first, count))
+
+
+def _refuse_nested(title: str, kind: pa.DataType) -> None:
+    """Refuse a list, a struct or the like."""
+    if (kind.value_type if pa.types.is_run_end_encoded(kind) else kind).num_fields:
+        raise Unusable(
+            f"{title} has the type {quoted(kind, 80)}. Name one of its members, as in `name[1]` "
+            "or `name.field`: of class probabilities, the positive class's column."
+        )
 
 
 def tidy(text: Any) -> Any:
