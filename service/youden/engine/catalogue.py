@@ -4,7 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
-from youden import analyses
+import youden.analyses as analyses
 
 if TYPE_CHECKING:  # so that a door can list the names without loading numpy
     from youden.analyses.shared.endpoint import Endpoint
@@ -12,6 +12,8 @@ if TYPE_CHECKING:  # so that a door can list the names without loading numpy
 NAMES = tuple(
     module.name.replace("_", "-") for module in iter_modules(analyses.__path__) if not module.ispkg
 )
+FUNCTIONS = {name.replace("-", "_"): name for name in NAMES}
+"""The endpoint behind each function of the Python API."""
 
 
 def endpoint(name: str) -> "Endpoint[Any]":

@@ -12,6 +12,7 @@ from youden.engine.flat.table import FlatTable, beside_rows
 from youden.engine.run import Answer
 from youden.engine.serialization import json_pieces
 from youden.ingest.formats.media_types import ARROW_STREAM, CSV
+from youden.plots.chart import IMAGE_FORMATS
 from youden.plots.subject import Subject
 from youden.schemas.results import Reply
 
@@ -25,6 +26,12 @@ DRAWING_BYTES = 48 << 20
 def media_types(name: str) -> tuple[str, ...]:
     """What an endpoint can answer with; the first is the default."""
     return JSON, *plots.media_types(name), *TABLES
+
+
+def formats(name: str) -> dict[str, str]:
+    """Those types, by the suffix of a file that holds one."""
+    suffixes = {JSON: "json", CSV: "csv", ARROW_STREAM: "arrows", plots.HTML: "html"}
+    return {(suffixes | IMAGE_FORMATS)[media_type]: media_type for media_type in media_types(name)}
 
 
 def written(answer: Answer, media_type: str, budget: Budget) -> list[bytes]:
