@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar, get_origin
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from youden.engine.options import options_of
 from youden.errors import Unusable, quoted
 from youden.schemas.fields import Request
 
@@ -20,17 +21,36 @@ def from_document(model: type[RequestT], document: Mapping[str, Any]) -> Request
 
 
 def from_text(model: type[RequestT], pairs: Iterable[tuple[str, str]], noun: str) -> RequestT:
-    """From names and values as text. A list's name is repeated, and empty text is null."""
-    values: dict[str, Any] = {}
+    """From names and values as text. Empty text is null.
+
+    A list's name is repeated. So is a mapping's, with `key=value` for each of its values.
+    """
+    options, values = options_of(model), dict[str, Any]()
     for name, value in pairs:
-        field = model.model_fields.get(name)
-        if field and not value:
+        form = options[name].form if name in options else None
+        if form and not value:
             continue
-        if field and get_origin(field.annotation) is list:
+        if form == "values":
             values.setdefault(name, []).append(value)
+        elif form == "mapping":
+            key, is_pair, item = value.partition("=")
+            if not is_pair:
+                raise Unusable(f"`{name}` should be a name and its value, such as country=DE.")
+            values.setdefault(name, {})[key] = item or None
         elif values.setdefault(name, value) != value:
             raise Unusable(f"The {noun} {quoted(name)} is given twice. Give it once.")
     return _validated(model, values, noun, strict=False)
+
+
+def as_pairs(values: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Options as the text that `from_text` reads back."""
+    pairs = []
+    for name, value in values.items():
+        items = value if isinstance(value, list) else [value]
+        if isinstance(value, dict):
+            items = [f"{key}={item or ''}" for key, item in value.items()]
+        pairs += [(name, str(item)) for item in items]
+    return pairs
 
 
 def _validated(

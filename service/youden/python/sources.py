@@ -19,8 +19,9 @@ from youden.python import arrays
 from youden.python.files import listed_files, read_file
 from youden.schemas.fields import JsonArray, Request
 
-_FOR_TABLES = {role.field: role.option for role in ROLES} | {"groups": "group_by"}
-_FOR_TABLES |= dict.fromkeys(NAMED_SCORES, "score_columns")
+FOR_TABLES = {role.field: role.option for role in ROLES} | {"groups": "group_by"}
+FOR_TABLES |= dict.fromkeys(NAMED_SCORES, "score_columns")
+"""For each JSON field of rows, the option that names its column in a table."""
 _PLAIN = {str, int, float, bool, type(None)}
 _TABLES = "a data frame, a dict of columns, or the path of a file or folder"
 _BY_NAME = "Give arrays by name, as in labels=y, scores=p."
@@ -42,7 +43,7 @@ def source_of(
     if query is None:
         raise Unusable(f"`{endpoint.name}` takes no table. Give its numbers by name.")
     if name := _misplaced(arguments, body, query):
-        remedy = f"Use `{_FOR_TABLES[name]}`." if name in _FOR_TABLES else "Leave one out."
+        remedy = f"Use `{FOR_TABLES[name]}`." if name in FOR_TABLES else "Leave one out."
         raise Unusable(f"`{name}` cannot go with a table. {remedy}")
     options = from_document(query, _converted(query, arguments))
     return Parts(_parts(tables[0], _column_test(options)), options)

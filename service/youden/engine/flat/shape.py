@@ -1,7 +1,7 @@
 """What each field of a reply holds, read from its schema, so that no data decides a type."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cache
 from types import NoneType, UnionType
 from typing import (
@@ -79,8 +79,10 @@ def shape_of(annotation: Any) -> Shape:
         return Shape("array")
     if origin is dict:
         return Shape("key")
-    if origin is list and (item := shape_of(arguments[0])).kind == "object":
-        return Shape("objects", item.fields, item.optional)
+    if origin is list:
+        item = shape_of(arguments[0])
+        is_object = item.kind == "object"
+        return replace(item, kind="objects") if is_object else Shape("list", {"item": item})
     if is_typeddict(annotation) or is_dataclass(annotation):
         return _object(annotation)
     return Shape("list")
