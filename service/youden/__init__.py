@@ -9,21 +9,20 @@ There is one function for each endpoint, and `Client` makes the same calls to a 
 
 from importlib import import_module
 
-from youden.engine.catalogue import FUNCTIONS
 from youden.errors import Refusal
 
 __version__ = "0.1.0"
 
 _CLASSES = {"Client": "youden.python.client", "Result": "youden.python.result"}
-__all__ = ["Refusal"]
-__all__ += [*_CLASSES, *FUNCTIONS]
 
 
 def __getattr__(name: str) -> object:
     """Each is loaded when it is first used, so that importing the package costs next to nothing."""
+    if name == "__all__":
+        return __dir__()
     if name in _CLASSES:
         found = getattr(import_module(_CLASSES[name]), name)
-    elif name in FUNCTIONS:
+    elif name in _functions():
         found = getattr(import_module("youden.python.local").LOCAL, name)
     else:
         raise AttributeError(f"module 'youden' has no attribute {name!r}")
@@ -32,4 +31,8 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [Refusal.__name__, *_CLASSES, *_functions()]
+
+
+def _functions() -> list[str]:
+    return [*import_module("youden.engine.catalogue").FUNCTIONS]

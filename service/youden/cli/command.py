@@ -15,14 +15,13 @@ from youden.cli.requirements import Requirement
 from youden.cli.terminal import FAILED, complain, emit, show
 from youden.engine.flat.printing import printable
 from youden.engine.flat.shape import shape_of
-from youden.engine.output import TABLES
 from youden.errors import Refusal, Unusable, quoted
 from youden.python.calls import Calls
 from youden.python.files import write_file
 from youden.python.local import LOCAL
-from youden.python.result import Result, media_type_of
+from youden.python.result import TABLE_SUFFIXES, Result, checked_suffix
 
-_BINARY = "png", "pdf", "arrows"
+_BINARY = "png", "pdf", "arrows", "arrow", "parquet"
 
 
 def run_command(endpoint: Endpoint[Any], arguments: list[str]) -> int:
@@ -33,7 +32,7 @@ def run_command(endpoint: Endpoint[Any], arguments: list[str]) -> int:
     try:
         outputs = _outputs(endpoint, parsed)
         with _calls(parsed.url) as calls:
-            result = _result(calls, inputs)
+            result = calls.answer(endpoint, inputs.source())
             for path, form in outputs:
                 _write(result, path, form, parsed.rows)
     except Refusal as refusal:
@@ -67,15 +66,6 @@ def _calls(url: str | None) -> Iterator[Calls]:
         raise
 
 
-def _result(calls: Calls, inputs: Inputs) -> Result:
-    if calls is LOCAL and inputs.endpoint.name == "summaries":
-        from youden.cli.streaming import streamed
-
-        if (result := streamed(inputs)) is not None:
-            return result
-    return calls.answer(inputs.endpoint, inputs.source())
-
-
 def _outputs(endpoint: Endpoint[Any], parsed: Namespace) -> list[tuple[Path | None, str]]:
     """Each file, or None for standard output, with its format."""
     outputs: list[tuple[Path | None, str]] = []
@@ -88,9 +78,9 @@ def _outputs(endpoint: Endpoint[Any], parsed: Namespace) -> list[tuple[Path | No
         if path is not None and not path.parent.is_dir():
             raise Unusable(f"`output` names the folder {quoted(path.parent, 200)}. Make it first.")
         outputs.append((path, form))
-    types = [media_type_of(endpoint.name, form) for _, form in outputs if form != flags.TEXT]
-    if parsed.rows and set(types).isdisjoint(TABLES):
-        raise Unusable("`rows` applies only to csv and arrows. Choose one with `format`.")
+    forms = {checked_suffix(endpoint.name, form) for _, form in outputs if form != flags.TEXT}
+    if parsed.rows and forms.isdisjoint(TABLE_SUFFIXES):
+        raise Unusable("`rows` applies only to a flat table. Add `format` csv.")
     return outputs
 
 
@@ -102,7 +92,7 @@ def _write(result: Result, path: Path | None, form: str, rows: str | None) -> No
         else:
             write_file(path, [f"{text}\n".encode()])
         return
-    pieces = result.written(form, rows if form in ("csv", "arrows") else None)
+    pieces = result.written(form, rows if form in TABLE_SUFFIXES else None)
     if path is not None:
         write_file(path, pieces)
     elif sys.stdout.isatty():  # CSV holds names as they came, control characters too

@@ -9,8 +9,8 @@ from typing import Any
 from youden.analyses.shared.endpoint import Endpoint
 from youden.cli.terminal import Parser
 from youden.engine.options import Option, all_options
-from youden.engine.output import formats
 from youden.errors import Refusal, Remedy, Unusable, quoted
+from youden.python.result import suffixes
 from youden.python.sources import FOR_TABLES
 
 TEXT = "table"
@@ -59,7 +59,9 @@ def given(endpoint: Endpoint[Any], parsed: argparse.Namespace) -> Iterator[tuple
         value = getattr(parsed, flag(name))
         for text in [str(value)] if isinstance(value, bool) else value or ():
             is_list_of_numbers = option.form == "values" and option.item in _METAVARS
-            yield from ((name, item) for item in (text.split(",") if is_list_of_numbers else [text]))
+            yield from (
+                (name, item) for item in (text.split(",") if is_list_of_numbers else [text])
+            )
 
 
 def _joined(arguments: list[str], switches: set[str]) -> Iterator[str]:
@@ -103,7 +105,7 @@ def _parser(endpoint: Endpoint[Any]) -> Parser:
 
 def _add_output(parser: Parser, endpoint: Endpoint[Any]) -> None:
     add = parser.add_argument_group("output").add_argument
-    add("--format", choices=[TEXT, *formats(endpoint.name)], help=f"Default: {TEXT}, for reading.")
+    add("--format", choices=[TEXT, *suffixes(endpoint.name)], help=f"Default: {TEXT}, for reading.")
     add(
         "-o",
         "--output",

@@ -21,7 +21,7 @@ STANDARD_INPUT = "-"
 NOUN = "flag"
 _SIDE = "youden_side"
 """The column that tells the rows of `--baseline` from the rest."""
-_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{')
+_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _NEXT_RECORD = re.compile(rb"\}[ \t\r]*\n\s*\{")
 """One JSON text has a comma there, and no string holds a bare line break."""
 _SUMMARIES_REPLY = re.compile(rb'\s*\{\s*"summary"\s*:')

@@ -4,7 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
-import youden.analyses as analyses
+from youden import analyses
 
 if TYPE_CHECKING:  # so that a door can list the names without loading numpy
     from youden.analyses.shared.endpoint import Endpoint

@@ -91,7 +91,11 @@ class Client(Calls):
             ]
             return post(files=files, headers={"accept": accept})
         content, media_type = message.body
-        headers = {"accept": accept, "content-type": media_type, "content-length": str(len(content))}
+        headers = {
+            "accept": accept,
+            "content-type": media_type,
+            "content-length": str(len(content)),
+        }
         return post(content=_slices(content), headers=headers)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import pyarrow as pa
+from pyarrow import feather, parquet
 
 from youden.data.budget import Budget
 from youden.engine.catalogue import endpoint
@@ -23,6 +24,11 @@ from youden.schemas.results import Reply
 Draw: TypeAlias = Callable[[str], list[bytes]]
 """From a media type to the figure, or the report, in that type."""
 MOST_ROWS_SHOWN = 30
+_TABLE_FILES: dict[str, Callable[[pa.Table, Any], None]] = {
+    "arrow": feather.write_feather,
+    "parquet": parquet.write_table,
+}
+TABLE_SUFFIXES = "csv", "arrows", *_TABLE_FILES
 
 
 class Result(dict[str, Any]):
@@ -45,7 +51,7 @@ class Result(dict[str, Any]):
         return FlatTable(layout(self._shape, self, rows), Budget()).whole()
 
     def save(self, path: str | os.PathLike[str], rows: str | None = None) -> None:
-        """Write it as the suffix says: json, csv, arrows, or a figure's svg, png, pdf or html.
+        """Write it as the suffix says: json; csv, parquet or arrow; svg, png, pdf or html.
 
         `rows` is as for `table`.
         """
@@ -54,11 +60,16 @@ class Result(dict[str, Any]):
 
     def written(self, suffix: str, rows: str | None = None) -> list[bytes]:
         """What `save` would write to a file with this suffix, in pieces."""
-        media_type = media_type_of(self._name, suffix)
+        suffix = checked_suffix(self._name, suffix)
+        if suffix in _TABLE_FILES:
+            sink = pa.BufferOutputStream()
+            _TABLE_FILES[suffix](self.table(rows), sink)
+            return [sink.getvalue().to_pybytes()]
+        media_type = formats(self._name)[suffix]
         if media_type in TABLES:
             return tabulated(endpoint(self._name), self, media_type, Budget(), rows)
         if rows is not None:
-            raise Unusable("`rows` applies only to a table: csv or arrows. Leave it out.")
+            raise Unusable("`rows` applies only to a table, such as csv. Leave it out.")
         if media_type == JSON:
             return [*json_pieces(dict(self)), b"\n"]
         if self._draw is None:
@@ -88,12 +99,17 @@ class Result(dict[str, Any]):
         return endpoint(self._name).summary, tables, display.notes(self._shape, self)
 
 
-def media_type_of(name: str, suffix: str) -> str:
-    """The type that a suffix asks of an endpoint."""
-    offered = formats(name)
+def suffixes(name: str) -> list[str]:
+    """What an endpoint's result can be written as."""
+    return [*formats(name), *_TABLE_FILES]
+
+
+def checked_suffix(name: str, suffix: str) -> str:
+    """One of those, or a refusal."""
+    offered = suffixes(name)
     if suffix.lower() not in offered:
         raise NotAcceptable(
             f"A result of {name} cannot be written as {quoted(suffix)}. "
             f"Use one of: {', '.join(offered)}."
         )
-    return offered[suffix.lower()]
+    return suffix.lower()

@@ -148,7 +148,7 @@ def _table(title: str, table: Layout, columns: list[Column], most: int | None) -
                 row[: len(keys)] = ["(all)"] * len(keys)
     header = [printable(column.name) for column in keys + columns]
     names = takewhile(lambda column: column.kind in ("key", "text"), keys + columns)
-    return Block(title, header, rows, len(list(names)), caption)
+    return Block(title, header, rows, max(1, len(list(names))), caption)
 
 
 def _taken(column: Column, rows: Sequence[int]) -> list[Any]:

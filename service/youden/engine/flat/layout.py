@@ -106,7 +106,7 @@ def _results(shape: Shape, reply: Reply, rows: str) -> tuple[list[Any], list[Col
     """The overall result and each group's, with the columns that tell them apart."""
     if "groups" not in reply or not repeats_for_groups(shape):
         return [reply], []
-    if rows not in (RESULT, POINTS, *shape.fields["groups"].fields[RESULT].fields):
+    if rows in shape.fields and shape.fields[rows].named("key"):  # it lists the groups itself
         return [reply], []
     groups = reply["groups"]
     index = Column(GROUP, "integer", [None, *range(len(groups))])
@@ -129,9 +129,10 @@ def _values(shape: Shape, records: list[Any], prefix: str = "") -> Iterator[Colu
     for name in _present(shape, records, list(shape.fields)):
         inner = shape.fields[name]
         title = name if prefix in ("", name) else f"{prefix}_{name}"
-        if inner.kind == "object":
+        is_series = inner.named("array") and "notes" not in inner.fields
+        if inner.kind == "object" and not is_series:
             yield from _values(inner, members(records, name), title)
-        elif inner.kind not in ("array", "objects", "key"):
+        elif inner.kind not in ("array", "object", "objects", "key"):
             yield Column(title, inner.kind, members(records, name))
 
 

@@ -65,7 +65,6 @@ class Shape:
         return self.kind == "object" and len(self.named("array")) == len(self.fields)
 
 
-@cache
 def shape_of(annotation: Any) -> Shape:
     """The shape of an endpoint's reply, or of any part of it."""
     origin, arguments = get_origin(annotation), get_args(annotation)
@@ -74,7 +73,7 @@ def shape_of(annotation: Any) -> Shape:
     if origin in (Annotated, NotRequired, Union, UnionType):
         return shape_of(next(inner for inner in arguments if inner is not NoneType))
     if origin is Literal:
-        return shape_of(type(arguments[0]))
+        return Shape(_SIMPLE[type(arguments[0])])
     if origin is np.ndarray:
         return Shape("array")
     if origin is dict:
@@ -88,6 +87,7 @@ def shape_of(annotation: Any) -> Shape:
     return Shape("list")
 
 
+@cache
 def _object(annotation: Any) -> Shape:
     fields = {name: shape_of(hint) for name, hint in get_type_hints(annotation).items()}
     optional = frozenset(getattr(annotation, "__optional_keys__", ()))

@@ -1,0 +1,21 @@
+# Written by scripts/generate from the schemas. Do not edit.
+
+from youden.errors import Refusal as Refusal
+from youden.python.client import Client as Client
+from youden.python.local import LOCAL
+from youden.python.result import Result as Result
+
+__version__: str
+auc = LOCAL.auc
+calibration = LOCAL.calibration
+compare = LOCAL.compare
+concordance = LOCAL.concordance
+decision_curve = LOCAL.decision_curve
+measures = LOCAL.measures
+precision_recall = LOCAL.precision_recall
+predictive_values = LOCAL.predictive_values
+report = LOCAL.report
+roc = LOCAL.roc
+sample_size = LOCAL.sample_size
+summaries = LOCAL.summaries
+thresholds = LOCAL.thresholds

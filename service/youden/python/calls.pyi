@@ -1,0 +1,1298 @@
+# Written by scripts/generate from the schemas. Do not edit.
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from youden.analyses.shared.endpoint import Endpoint
+from youden.ingest.sources import Source
+from youden.python.result import Result
+
+_Array: TypeAlias = ArrayLike | Iterable[Any]
+_Flag: TypeAlias = bool | np.bool_
+_Text: TypeAlias = str | float | date | np.generic
+
+class Calls:
+    def answer(self, endpoint: Endpoint[Any], source: Source) -> Result: ...
+    def auc(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        max_fpr: SupportsFloat | None = ...,
+        min_tpr: SupportsFloat | None = ...,
+        replicates: SupportsIndex | None = ...,
+        seed: SupportsIndex | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        ci_method: Literal["auto", "delong", "logit", "bootstrap", "none"] | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        method: Literal["empirical", "binormal"] | None = ...,
+        binormal_fit: Literal["moments", "ordinal"] | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """The area under the ROC curve, whole or partial.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            max_fpr: A partial area over FPR from 0 to this.
+            min_tpr: A partial area over TPR from this to 1.
+            replicates: How many times a bootstrap resamples. Default: 2000.
+            seed: Of a bootstrap's random numbers. The same seed gives the same interval.
+                Default: 0.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            ci_method: `auto` holds its coverage in small samples; `delong` is Wald's interval,
+                as in pROC. Default: auto.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            method: `empirical` uses the scores as they are; `binormal` fits a smooth curve.
+                Default: empirical.
+            binormal_fit: `moments`: class means and standard deviations. `ordinal`: maximum
+                likelihood on ranks. Default: moments.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def calibration(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        bins: SupportsIndex | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """How well probabilities match outcomes.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            bins: The most points on the reliability curve; each holds about as many rows.
+                Default: 10.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def compare(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        predictions: _Array | None = ...,
+        confusion_matrix: Mapping[str, Any] | None = ...,
+        baseline_scores: _Array | None = ...,
+        baseline_predictions: _Array | None = ...,
+        baseline: Mapping[str, Any] | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        max_fpr: SupportsFloat | None = ...,
+        min_tpr: SupportsFloat | None = ...,
+        replicates: SupportsIndex | None = ...,
+        seed: SupportsIndex | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        ci_method: Literal["auto", "delong", "logit", "bootstrap", "none"] | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        measure: Literal[
+            "auc",
+            "partial_auc",
+            "average_precision",
+            "sensitivity",
+            "specificity",
+            "ppv",
+            "npv",
+            "accuracy",
+            "f1",
+            "predicted_prevalence",
+            "net_benefit",
+            "brier",
+            "log_loss",
+            "observed_expected",
+        ]
+        | None = ...,
+        threshold: SupportsFloat | None = ...,
+        target: SupportsFloat | None = ...,
+        baseline_direction: Literal["higher", "lower"] | None = ...,
+        baseline_threshold: SupportsFloat | None = ...,
+        alternative: Literal["two_sided", "less", "greater"] | None = ...,
+        margin: SupportsFloat | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+        prediction_column: _Text | None = ...,
+        baseline_score_column: _Text | None = ...,
+        baseline_prediction_column: _Text | None = ...,
+        split_column: _Text | None = ...,
+        baseline_value: _Text | None = ...,
+    ) -> Result:
+        """The difference from a baseline, paired or unpaired, and its test.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            predictions: Each row's predicted class, spelt like the labels.
+            confusion_matrix: The four counts of a 2x2 table, in place of rows. A dict with tp,
+                fp, fn, tn.
+            baseline_scores: A second score of the same rows, for a paired comparison.
+            baseline: Other data, for an unpaired comparison. It is read as this data is, unless
+                it says. A dict of such fields as these.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            max_fpr: A partial area over FPR from 0 to this.
+            min_tpr: A partial area over TPR from this to 1.
+            replicates: How many times a bootstrap resamples. Default: 2000.
+            seed: Of a bootstrap's random numbers. The same seed gives the same interval.
+                Default: 0.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            ci_method: `auto` holds its coverage in small samples; `delong` is Wald's interval,
+                as in pROC. Default: auto.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            measure: What is compared. Default: auc.
+            threshold: Turns scores into predictions, for a measure of predictions such as
+                sensitivity. For `net_benefit` it is also the risk whose odds a false positive
+                costs.
+            target: The specificity for `sensitivity_at_specificity`, or the sensitivity for the
+                reverse.
+            baseline_direction: By default, `direction`.
+            baseline_threshold: By default, `threshold`.
+            alternative: `less` tests difference < -margin, a real drop; `greater` tests
+                difference > -margin. Default: two_sided.
+            margin: The drop that a one-sided test lets pass, in the measure's own units.
+                Default: 0.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+            prediction_column: Predicted classes, in place of scores and a threshold.
+            baseline_score_column: A second score of the same rows, for a paired comparison.
+            split_column: For an unpaired comparison: the column that tells the baseline's rows
+                from the rest.
+            baseline_value: The baseline's value in `split_column`.
+        """
+    def concordance(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        ci_method: Literal["auto", "delong", "logit", "none"] | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """Harrell's and Uno's C, of scores against censored times.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            ci_method: `auto` holds its coverage with few events; `delong` is Wald's interval,
+                as in R. Default: auto.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def decision_curve(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        at_thresholds: Iterable[SupportsFloat] | SupportsFloat | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """Net benefit at each threshold probability.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            at_thresholds: Threshold probabilities; by default 0.01, 0.02, ..., 0.99.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def measures(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        predictions: _Array | None = ...,
+        confusion_matrix: Mapping[str, Any] | None = ...,
+        sampling: Literal["cross_sectional", "case_control", "by_prediction"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        proportion_ci: Literal["auto", "wilson", "exact"] | None = ...,
+        ratio_ci: Literal["score", "log"] | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        threshold: SupportsFloat | None = ...,
+        predicted_prevalence: SupportsFloat | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+        prediction_column: _Text | None = ...,
+    ) -> Result:
+        """Sensitivity, specificity and the other measures of a confusion matrix.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            predictions: Each row's predicted class, spelt like the labels.
+            confusion_matrix: The four counts of a 2x2 table, in place of rows. A dict with tp,
+                fp, fn, tn.
+            sampling: What the study fixed: nothing (`cross_sectional`), the class sizes
+                (`case_control`, the default for two samples, histograms and models) or the
+                predictions' (`by_prediction`).
+            prevalence: Replaces the data's own, in every group.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            proportion_ci: `auto` is Wilson's interval, a little wider where counts are few, so
+                that a 95% interval never covers under 92%. `wilson` is his as it stands;
+                `exact` is Clopper and Pearson's. Default: auto.
+            ratio_ci: `score` works with empty cells. With `log`, PPV and NPV have Mercaldo's
+                logit interval. Default: score.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            threshold: Turns scores into predictions.
+            predicted_prevalence: With `by_prediction`: the share of the population that is
+                predicted positive.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+            prediction_column: Predicted classes, in place of scores and a threshold.
+        """
+    def precision_recall(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        max_points: SupportsIndex | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        replicates: SupportsIndex | None = ...,
+        seed: SupportsIndex | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        ci_method: Literal["auto", "delong", "logit", "bootstrap", "none"] | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """The precision-recall curve and average precision.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            max_points: The most points to return; 0 for every one. Default: 1000.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            replicates: How many times a bootstrap resamples. Default: 2000.
+            seed: Of a bootstrap's random numbers. The same seed gives the same interval.
+                Default: 0.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            ci_method: `auto` holds its coverage in small samples; `delong` is Wald's interval,
+                as in pROC. Default: auto.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def predictive_values(
+        self,
+        /,
+        *,
+        confidence_level: SupportsFloat | None = ...,
+        proportion_ci: Literal["auto", "wilson", "exact"] | None = ...,
+        ratio_ci: Literal["score", "log"] | None = ...,
+        sensitivity: SupportsFloat,
+        specificity: SupportsFloat,
+        prevalence: SupportsFloat | None = ...,
+        prevalences: Iterable[SupportsFloat] | SupportsFloat | None = ...,
+        n_positive: SupportsIndex | None = ...,
+        n_negative: SupportsIndex | None = ...,
+    ) -> Result:
+        """PPV and NPV at a prevalence, by Bayes' rule.
+
+        Args:
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            proportion_ci: `auto` is Wilson's interval, a little wider where counts are few, so
+                that a 95% interval never covers under 92%. `wilson` is his as it stands;
+                `exact` is Clopper and Pearson's. Default: auto.
+            ratio_ci: `score` works with empty cells. With `log`, PPV and NPV have Mercaldo's
+                logit interval. Default: score.
+            prevalences: A sweep, returned as `curve`.
+            n_positive: With `n_negative`, the sizes of the study behind the two rates. They
+                give intervals.
+        """
+    def report(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        max_points: SupportsIndex | None = ...,
+        replicates: SupportsIndex | None = ...,
+        seed: SupportsIndex | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        threshold: SupportsFloat | None = ...,
+        bins: SupportsIndex | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """Every analysis that applies, from one upload.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            max_points: The most points to return; 0 for every one. Default: 1000.
+            replicates: How many times a bootstrap resamples. Default: 2000.
+            seed: Of a bootstrap's random numbers. The same seed gives the same interval.
+                Default: 0.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            threshold: Where to take the measures; by default at the first threshold that is
+                best by Youden's J.
+            bins: The most bins in the score distributions. Default: 40.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def roc(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        max_points: SupportsIndex | None = ...,
+        replicates: SupportsIndex | None = ...,
+        seed: SupportsIndex | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        ci_method: Literal["auto", "delong", "logit", "bootstrap", "none"] | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        method: Literal["empirical", "binormal"] | None = ...,
+        binormal_fit: Literal["moments", "ordinal"] | None = ...,
+        max_error: SupportsFloat | None = ...,
+        at_thresholds: Iterable[SupportsFloat] | SupportsFloat | None = ...,
+        at_fpr: Iterable[SupportsFloat] | SupportsFloat | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """The ROC curve, empirical or binormal.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            max_points: The most points to return; 0 for every one. Default: 1000.
+            replicates: How many times a bootstrap resamples. Default: 2000.
+            seed: Of a bootstrap's random numbers. The same seed gives the same interval.
+                Default: 0.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            ci_method: `auto` holds its coverage in small samples; `delong` is Wald's interval,
+                as in pROC. Default: auto.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            method: `empirical` uses the scores as they are; `binormal` fits a smooth curve.
+                Default: empirical.
+            binormal_fit: `moments`: class means and standard deviations. `ordinal`: maximum
+                likelihood on ranks. Default: moments.
+            max_error: In place of `max_points`: keep enough points to stay this close to the
+                whole curve.
+            at_thresholds: Return just the points at these thresholds.
+            at_fpr: Return just the best attainable point whose FPR does not pass each of these.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def sample_size(
+        self,
+        /,
+        *,
+        auc: SupportsFloat | None = ...,
+        power: SupportsFloat | None = ...,
+        alpha: SupportsFloat | None = ...,
+        alternative: Literal["two_sided", "greater"] | None = ...,
+        negatives_per_positive: SupportsFloat | None = ...,
+        sensitivity: SupportsFloat | None = ...,
+        specificity: SupportsFloat | None = ...,
+        half_width: SupportsFloat | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+    ) -> Result:
+        """How many cases a study needs.
+
+        Args:
+            auc: The AUC to tell from 0.5.
+            power: Default: 0.8.
+            alpha: Default: 0.05.
+            alternative: One of two_sided, greater. Default: two_sided.
+            negatives_per_positive: Default: 1.
+            sensitivity: The sensitivity that is anticipated.
+            half_width: Half the width wanted of each rate's interval.
+            confidence_level: Default: 0.95.
+            sampling: `cross_sectional`, the default when `prevalence` is given, recruits
+                without regard to class, so that the prevalence sets the classes' shares.
+        """
+    def summaries(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """A small, mergeable stand-in for rows.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
+    def thresholds(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        replicates: SupportsIndex | None = ...,
+        seed: SupportsIndex | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        criterion: Literal[
+            "youden",
+            "closest_top_left",
+            "f1",
+            "cost",
+            "min_sensitivity",
+            "min_specificity",
+            "min_ppv",
+        ]
+        | None = ...,
+        cost_fp: SupportsFloat | None = ...,
+        cost_fn: SupportsFloat | None = ...,
+        target: SupportsFloat | None = ...,
+        assured: _Flag | None = ...,
+        expected: _Flag | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """The best threshold, and what to expect of it.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            replicates: How many times a bootstrap resamples. Default: 2000.
+            seed: Of a bootstrap's random numbers. The same seed gives the same interval.
+                Default: 0.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            criterion: One of youden, closest_top_left, f1, cost, min_sensitivity,
+                min_specificity, min_ppv. Default: youden.
+            cost_fp: With `cost`: the cost of a false positive. Default: 1.
+            cost_fn: Default: 1.
+            target: With a `min_` criterion: the least that is acceptable.
+            assured: Hold the lower confidence limit to the target, not just the estimate.
+                Default: False.
+            expected: Whether to resample for the out-of-sample sensitivity and specificity.
+                Default: True.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
