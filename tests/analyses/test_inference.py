@@ -46,6 +46,7 @@ def test_three_ways_to_one_matrix(api):
 def test_a_case_control_study_needs_a_prevalence(api):
     unknown = api.ok("measures", confusion_matrix=CELLS, sampling="case_control")
     dependent = "ppv", "npv", "accuracy", "prevalence", "predicted_prevalence", "f1", "mcc"
+    dependent += "cohen_kappa", "lift"
     assert {note["field"] for note in unknown["notes"]} == set(dependent)
     assert codes(unknown) == {"needs_prevalence"}
     # A population of 1 in 10, in whole numbers.

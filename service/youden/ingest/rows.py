@@ -12,6 +12,7 @@ from youden.data.groups import Dimension, Grouping, Groups
 from youden.data.submission import Needs, Submission
 from youden.errors import Unusable, listed, quoted
 from youden.ingest import cells
+from youden.ingest.clusters import cluster_codes
 from youden.ingest.columns import Column
 from youden.ingest.keys import read_dimensions
 from youden.ingest.labels import canonical
@@ -92,7 +93,7 @@ def _bytes_per_row(columns: RowColumns, needs: Needs, *, is_adjusted: bool) -> i
 
 
 def _cluster_codes(column: Column, shared: Numbers | None, findings: Findings) -> Numbers:
-    codes = cells.codes(column) if shared is None else shared
+    codes = cluster_codes([column])[0] if shared is None else shared
     findings.drop(column, codes < 0)
     return codes
 

@@ -10,7 +10,7 @@ from youden.data.cases import SCORE, Cases, TwoClasses
 from youden.data.dataset import Dataset, Form
 from youden.data.submission import Needs, Submission
 from youden.errors import Refusal, Unusable, listed, quoted
-from youden.ingest import cells
+from youden.ingest.clusters import cluster_codes
 from youden.ingest.columns import Column
 from youden.ingest.histograms import read_confusion, read_histogram
 from youden.ingest.roles import NAMED_SCORES, ROLES, RowColumns
@@ -47,7 +47,7 @@ def read_json_data(data: Data, needs: Needs, budget: Budget) -> Submission:
     clusters: Sequence[Numbers | None] = None, None
     if data.clusters is not None and other.clusters is not None:
         both = data.clusters, other.clusters
-        clusters = cells.joint_codes([Column("`clusters`", array.values) for array in both])
+        clusters = cluster_codes([Column("`clusters`", array.values) for array in both])
     try:
         other_form, inherited = _settle_baseline(other, data, needs)
         baseline = _read(other, other_form, needs, budget, clusters[1])
@@ -131,12 +131,12 @@ def _refuse_inapplicable(data: Data, form: Form, spared: list[str] | None = None
 
 
 def _read(
-    data: Data, form: Form, needs: Needs, budget: Budget, cluster_codes: Numbers | None = None
+    data: Data, form: Form, needs: Needs, budget: Budget, clusters: Numbers | None = None
 ) -> Submission:
     if data.summaries is not None:
         return read_summaries(data.summaries, data, budget)
     if form in ("rows", "predictions"):
-        return read_rows(_row_columns(data, cluster_codes), data, needs, budget)
+        return read_rows(_row_columns(data, clusters), data, needs, budget)
     if form == "two_samples":
         return _two_samples(data, needs, budget)
     if isinstance(data, PredictedData) and data.confusion_matrix is not None:
@@ -150,7 +150,7 @@ def _read(
     return Submission(Dataset(form, Binormal(positive, negative), is_case_control=True))
 
 
-def _row_columns(data: Data, cluster_codes: Numbers | None) -> RowColumns:
+def _row_columns(data: Data, clusters: Numbers | None) -> RowColumns:
     given, by_role = data.model_fields_set, {}
     for role in ROLES:
         if role.field in given:
@@ -174,7 +174,7 @@ def _row_columns(data: Data, cluster_codes: Numbers | None) -> RowColumns:
         name: Column(f"group {quoted(name)}", data.groups[name].values)
         for name in data.group_by or data.groups
     }
-    return RowColumns(by_role, named_scores, keys, cluster_codes)
+    return RowColumns(by_role, named_scores, keys, clusters)
 
 
 def _two_samples(data: Data, needs: Needs, budget: Budget) -> Submission:
