@@ -11,7 +11,7 @@ CELLS = [
     (areas.area, ("normal 2", 0.95, "weights lognormal", (20, 20))),
     (areas.area, ("exponential", 0.95, "clusters 0.9", (20, 20))),
     (areas.average_precision, ("normal 1", 0.9, ("given", 0.02), "plain", (20, 20))),
-    (differences.difference, ("auc", "ratings 1", (0.9, 0.99), 0.95, "clusters 0.9", (50, 50))),
+    (differences.two_aucs, (("ratings 1",) * 2, (0.9, 0.99), 0.95, "clusters 0.9", (50, 50))),
 ]
 
 

@@ -35,9 +35,11 @@ from youden.schemas.endpoints.compare import (
     CompareOptions,
     CompareResult,
     Conditions,
+    PairedRates,
 )
 from youden.schemas.options import sign_of
 from youden.schemas.results import Note, Reply
+from youden.stats.confusion.mcnemar import discordant, mcnemar_p_value
 from youden.stats.inference.difference import holm
 from youden.stats.inference.intervals import Estimate
 
@@ -46,6 +48,15 @@ ABSENT: Cause = "unmatched", "Only the baseline has this group. Its rows may hav
 PREVALENCE_DIFFERS: Cause = (
     "prevalence_differs",
     "The two sides' prevalences differ, which alone moves this measure. Give `prevalence`.",
+)
+NOT_COUNTS: Cause = (
+    "not_applicable",
+    "McNemar's test needs independent rows that weigh the same. `p_value` allows for the design.",
+)
+THRESHOLD_REUSED: Cause = (
+    "threshold_reused",
+    "`threshold` also cut the baseline, and leaves all of one side's scores above or below it. If "
+    "the two are on different scales, give `baseline_threshold`.",
 )
 LIKE_PREVALENCES = 0.1
 """Prevalences within this share of each other move a measure too little to need a note."""
@@ -131,8 +142,9 @@ def _result(
     test = contrast(
         this, baseline, options, budget, paired=paired, alternative=alternative, margin=margin
     )
-    notes = zero_width(test.difference, "difference")
+    notes = [] if options.ci_method == "auto" else zero_width(test.difference, "difference")
     unadjusted: Adjusted = {}
+    unpaired: PairedRates = {}
     result: CompareResult = {
         "estimate": this.estimate,
         "baseline_estimate": baseline.estimate if baseline else Estimate(math.nan),
@@ -140,6 +152,7 @@ def _result(
         "statistic": test.statistic,
         "p_value": test.p_value,
         **unadjusted,
+        **(_paired_rates(this, baseline, notes) if paired and baseline else unpaired),
         "paired": paired,
         "measure": options.measure,
         "alternative": alternative,
@@ -152,7 +165,29 @@ def _result(
     }
     notes += this.cautions()
     notes += _cautions(this, baseline) if baseline else [note(UNMATCHED, "baseline_estimate")]
+    if baseline and options.baseline_threshold is None and _is_misplaced(this, baseline, paired):
+        notes.append(note(THRESHOLD_REUSED, "baseline_threshold_used"))
     return explained(result, this.cause or (baseline.cause if baseline else UNMATCHED))
+
+
+def _is_misplaced(this: Measurement, baseline: Measurement, paired: bool) -> bool:
+    """Whether one threshold seems to suit only one side. Other rows may just lack high scores."""
+    return baseline.is_uncut or (paired and this.is_uncut and baseline.threshold_used is not None)
+
+
+def _paired_rates(this: Measurement, baseline: Measurement, notes: list[Note]) -> PairedRates:
+    if this.measure.counted is None:
+        return {}
+    only_this, only_baseline = discordant(this.tally, baseline.tally, this.measure.counted)
+    p_value = math.nan
+    if not this.tally.is_plain or (this.population and this.population.given is not None):
+        notes.append(note(NOT_COUNTS, "mcnemar_p_value"))
+    elif this.measured:
+        p_value = mcnemar_p_value(only_this, only_baseline)
+    return {
+        "discordant": {"only_this": only_this, "only_baseline": only_baseline},
+        "mcnemar_p_value": p_value,
+    }
 
 
 def _conditions(this: Measurement, baseline: Measurement | None) -> Conditions:

@@ -56,5 +56,7 @@ class Measuring(Directed, Inferred, Partial, Prevalent):
                     f"`{self.measure}` needs a `threshold` between 0 and 1: the risk at which "
                     "acting is just worth it. Give it with predictions too."
                 )
+        if measure.reads == "follow_up" and self.ci_method == "bootstrap":
+            self.refuse("ci_method", because=f"`{self.measure}` has no bootstrap")
         self.refuse_direction("direction")
         return self

@@ -19,6 +19,7 @@ from youden.stats.inference.intervals import (
     critical_value,
     standardised,
 )
+from youden.stats.inference.variance import paired_spread, shared_covariance
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,10 @@ def contrast(
     if method == "bootstrap":
         interval, error = percentile(value, _replicates(this, baseline, options, budget, paired))
     else:
-        interval, error = difference_interval(first, second, method, paired=paired)
+        joint = None
+        if paired:
+            joint = paired_spread(first.tally, first.influence, second.tally, second.influence)
+        interval, error = difference_interval(first, second, method, joint)
     slacks = first.binning_slack, second.binning_slack
     # Predictions are exact at the thresholds used, so they compare as they are if those are one.
     if this.threshold_used != baseline.threshold_used:
@@ -75,9 +79,10 @@ def _replicates(
     assert this.measured is not None
     assert baseline.measured is not None
     plan = resampling(options, budget)
-    if paired:
-        return np.asarray(np.subtract(*bootstrap([this.measured, baseline.measured], plan)))
+    first, second = this.measured, baseline.measured
+    if paired or shared_covariance(first.tally, first.influence, second.tally, second.influence):
+        return np.asarray(np.subtract(*bootstrap([first, second], plan)))
     if baseline.replicates is None:
         independent = resampling(options, budget, stream=1)
-        baseline.replicates = bootstrap([baseline.measured], independent)[0]
-    return np.asarray(bootstrap([this.measured], plan)[0] - baseline.replicates)
+        baseline.replicates = bootstrap([second], independent)[0]
+    return np.asarray(bootstrap([first], plan)[0] - baseline.replicates)

@@ -7,7 +7,9 @@ from youden.analyses.shared.inference import infer
 from youden.analyses.shared.notes import BELOW_CHANCE, ONE_CLASS, Cause, moved_threshold, note
 from youden.analyses.shared.population import Population
 from youden.analyses.shared.probabilities import probabilities
+from youden.analyses.shared.provenance import PAST_FOLLOW_UP
 from youden.data.budget import Budget
+from youden.data.cases import Cases
 from youden.data.dataset import PREDICTED_FORMS, SCORED_FORMS, Dataset
 from youden.data.submission import Needs
 from youden.errors import Unusable, listed
@@ -27,6 +29,7 @@ class Measurement:
     data: Dataset
     tally: Tally
     measure: Measure
+    setting: Setting
     measured: Measured | None = None
     estimate: Estimate = field(default_factory=lambda: Estimate(math.nan))
     cause: Cause | None = None
@@ -39,6 +42,16 @@ class Measurement:
     replicates: Floats | None = None
     """Kept by a baseline that many datasets meet."""
 
+    @property
+    def is_uncut(self) -> bool:
+        """Whether a threshold leaves all of the scores on one side."""
+        if self.threshold_used is None or self.tally.is_empty:
+            return False
+        is_occupied = (self.tally.positive.mass > 0) | (self.tally.negative.mass > 0)
+        return not (
+            is_occupied[: self.setting.point].any() and is_occupied[self.setting.point :].any()
+        )
+
     def cautions(self, prefix: str = "") -> list[Note]:
         """`prefix` starts the names of this side's fields."""
         notes, chance = [], self.measure.chance
@@ -50,6 +63,8 @@ class Measurement:
 
 
 def needs_of(options: Measuring) -> Needs:
+    if options.definition.reads == "follow_up":
+        return Needs(frozenset({"rows"}), "follow_up", bytes_per_row=256)
     is_risk = options.definition.reads == "probabilities"
     return Needs(
         SCORED_FORMS | PREDICTED_FORMS, probabilities=is_risk, bytes_per_row=128 if is_risk else 96
@@ -75,7 +90,7 @@ def take_measure(
     measure = options.definition
     threshold = threshold if measure.reads == "predictions" and not data.is_predicted else None
     tally, setting = _prepared(data, options, sign, threshold)
-    taken = Measurement(data, tally, measure)
+    taken = Measurement(data, tally, measure, setting)
     taken.threshold_asked, taken.threshold_used = threshold, setting.threshold
     if "prevalence" in measure.takes:
         taken.population = population = Population.of(data, tally, options)
@@ -84,6 +99,12 @@ def take_measure(
             taken.cause = population.cause(tally)
     if not measure.is_defined_on(tally):
         taken.cause = ONE_CLASS
+    if (
+        setting.horizon is not None
+        and isinstance(data.source, Cases)
+        and data.source.lacks_stand_ins
+    ):
+        taken.cause = PAST_FOLLOW_UP
     if taken.cause:
         return taken
     measured = measure.compute(tally, setting)
@@ -101,6 +122,8 @@ def _prepared(
 ) -> tuple[Tally, Setting]:
     """The tally that the measure reads, and all of its setting but the prevalence."""
     measure, setting = options.definition, Setting(region=options.region, target=options.target)
+    if measure.reads == "follow_up":
+        return data.follow_up_tally(sign), replace(setting, horizon=data.horizon)
     if measure.reads == "ranks":
         return data.tally(sign), setting
     if measure.reads == "probabilities":

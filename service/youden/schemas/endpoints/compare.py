@@ -72,7 +72,20 @@ class Adjusted(Part):
     """In a group: by Holm's method, over all groups."""
 
 
-class CompareResult(Result, Intervals, Conditions, Adjusted):
+class Discordant(Part):
+    """Rows that one side alone gets right or, for `predicted_prevalence`, predicts positive."""
+
+    only_this: int
+    only_baseline: int
+
+
+class PairedRates(Part):
+    discordant: NotRequired[Discordant]
+    mcnemar_p_value: NotRequired[Number]
+    """McNemar's exact test that two paired rates are equal. It is always two-sided."""
+
+
+class CompareResult(Result, Intervals, Conditions, Adjusted, PairedRates):
     measure: str
     paired: bool
     alternative: str

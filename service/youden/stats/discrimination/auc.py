@@ -41,8 +41,10 @@ def measure_auc(tally: Tally) -> Measured:
         unordered = dot(positive.mass, negative.mass * (tally.unresolved() / 2))
         bounds = max((wins - unordered) / pairs, 0.0), min((wins + unordered) / pairs, 1.0)
     interval = area_interval(tally, value, variation)
-    one_row = AREA_STEP / min(positive.size, negative.size)
-    return Measured(tally, value, influence, variation, interval, auc_of, one_row, bounds)
+    one_row = AREA_STEP / min(variation.sizes)
+    return Measured(
+        tally, value, influence, variation, interval, auc_of, one_row, bounds, is_pairwise=True
+    )
 
 
 def auc_of(positive: Floats, negative: Floats) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Numbers
+from youden.stats.arrays import Floats, Numbers, dot
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.auc import area_interval
 from youden.stats.inference.intervals import Estimate
@@ -43,7 +43,7 @@ def measure_partial_auc(tally: Tally, region: Region) -> Measured:
     reach = int(np.searchsorted(along_mass.cumsum(), region.width * totals[1] * (1 + 1e-9))) + 1
     height, along = height_mass[:reach] / totals[0], along_mass[:reach] / totals[1]
     inside, room = _room_left(along, region.width)
-    value = min(float(height @ room) / region.width, 1.0)
+    value = min(dot(height, room) / region.width, 1.0)
 
     by_height, by_along = np.zeros(len(tally)), np.zeros(len(tally))
     by_height[:reach] = room / (region.width * totals[0])
@@ -57,13 +57,13 @@ def measure_partial_auc(tally: Tally, region: Region) -> Measured:
         unresolved = tally.unresolved()[:: -1 if region.mirrored else 1][:reach]
         after = region.width - along.cumsum()
         lowest, highest = (
-            float(height @ np.where(unresolved, np.maximum(left, 0), room)) / region.width
+            dot(height, np.where(unresolved, np.maximum(left, 0), room)) / region.width
             for left in (after, after + along)
         )
         bounds = lowest, min(highest, 1.0)
     shares = (region.width, 1.0) if region.mirrored else (1.0, region.width)
     interval = area_interval(tally, value, variation, shares)
-    one_row = AREA_STEP / min(tally.positive.size * shares[0], tally.negative.size * shares[1])
+    one_row = AREA_STEP / min(variation.sizes[0] * shares[0], variation.sizes[1] * shares[1])
     return Measured(tally, value, influence, variation, interval, region.area_of, one_row, bounds)
 
 

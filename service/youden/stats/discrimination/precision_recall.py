@@ -36,7 +36,7 @@ def measure_average_precision(tally: Tally, prevalence: float | None) -> Measure
     alarms = negative.mass.cumsum()[steps] * (negative_scale / positive.total)
     predicted = hits + alarms
     precision = hits / predicted
-    value = min(float(gain @ precision / hits[-1]), 1.0) if alarms[-1] else 1.0
+    value = min(dot(gain, precision) / float(hits[-1]), 1.0) if alarms[-1] else 1.0
 
     # A row moves the precision of every step from its own entry on.
     lengths = np.diff(steps, prepend=-1, append=len(tally) - 1)
@@ -62,8 +62,10 @@ def measure_average_precision(tally: Tally, prevalence: float | None) -> Measure
     size = effective_size(value, variation.variance, variation.sizes[0], events)
     interval = _Guarded(value, Wilson(value, size, variation.df), ratio(value, outscored) - 1)
     statistic = partial(average_precision_of, prevalence=prevalence)
-    one_row = AREA_STEP / positive.size
-    return Measured(tally, value, influence, variation, interval, statistic, one_row, bounds)
+    one_row = AREA_STEP / variation.sizes[0]
+    return Measured(
+        tally, value, influence, variation, interval, statistic, one_row, bounds, is_biased=True
+    )
 
 
 def average_precision_of(positive: Floats, negative: Floats, prevalence: float | None) -> Floats:

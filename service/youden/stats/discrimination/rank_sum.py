@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from youden.stats.arrays import blocks
+from youden.stats.arrays import blocks, dot
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import normal_tail
 
@@ -20,7 +20,7 @@ def rank_sum_p_value(tally: Tally, auc: float) -> float:
     if len(tally) < rows:
         for block in blocks(len(tally)):
             tied = np.add(tally.positive.mass[block], tally.negative.mass[block], dtype=float)
-            ties += float(tied.dot(tied * tied - 1))
+            ties += dot(tied, tied * tied - 1)
     elif min(positives, negatives) <= EXACT_UP_TO:
         fewer_wins = round(min(auc, 1 - auc) * pairs)
         return min(1.0, 2 * _exact_tail(fewer_wins, *sorted((positives, negatives))))

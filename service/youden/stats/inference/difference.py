@@ -7,94 +7,101 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from youden.stats.arrays import Floats
-from youden.stats.inference.intervals import Interval, Wald, normal_tail
+from youden.stats.inference.intervals import Interval, Wald, doubt, normal_tail
 from youden.stats.inference.measured import Analytic, Measured
-from youden.stats.inference.variance import paired_spread
+from youden.stats.inference.score_difference import ScoreDifference, Term
+from youden.stats.inference.variance import Spread, shared_covariance
 
 Alternative: TypeAlias = Literal["two_sided", "less", "greater"]
 
 
 @dataclass(slots=True)
 class Mover(Interval):
-    """A difference's interval from those of its terms (Zou and Donner 2008, Stat Med 27:1693).
-
-    It inherits their asymmetry near 0 and 1, which is what Wald's interval lacks.
-    """
+    """A difference's interval from those of its terms (Zou and Donner 2008, Stat Med 27:1693)."""
 
     value: float
     first: Interval
     second: Interval
     correlation: float = 0.0
-    likeness: float = 0.0
-    """Near 1 when the terms are close beside their own errors, and near 0 when far apart."""
-    growth: float = 0.0
-    """How much variance each further unit of difference brings."""
-    bounds: tuple[float, float] = -1.0, 1.0
 
     def limits(self, z: float) -> tuple[float, float]:
         (low, high), (other_low, other_high) = self.first.limits(z), self.second.limits(z)
-        first = self.first.value - low, high - self.first.value
-        second = self.second.value - other_low, other_high - self.second.value
-        down = self._outward(self._reach(first, second), -self.value, z)
-        up = self._outward(self._reach(second, first), self.value, z)
-        return max(self.value - down, self.bounds[0]), min(self.value + up, self.bounds[1])
+        down = self._reach(self.first.value - low, other_high - self.second.value)
+        up = self._reach(high - self.first.value, self.second.value - other_low)
+        return self.value - down, self.value + up
 
-    def _outward(self, reach: float, start: float, z: float) -> float:
-        """A larger paired difference needs more pairs that disagree, and so varies more.
-
-        As in Tango's (1998, Stat Med 17:891) interval, a limit takes the variance that holds at
-        that limit, where it lies farther from 0 than the estimate.
-        """
-        free, pull = max(-2 * start, 0), z * z * self.growth
-        if not reach > free:
-            return reach
-        return pull / 2 + math.sqrt(pull * pull / 4 + reach * reach - pull * free)
-
-    def _reach(self, falling: tuple[float, float], rising: tuple[float, float]) -> float:
-        """How far one term can fall below the other, from each one's reach down and up."""
-        apart = falling[0] ** 2 + rising[1] ** 2
-        if self.correlation <= 0:
-            return math.sqrt(apart - 2 * self.correlation * falling[0] * rising[1])
-        # Terms that are alike and move as one have one asymmetry, which cancels.
-        # For symmetric intervals this is the paper's formula.
-        cancelled = max(falling[0] - rising[0], rising[1] - falling[1], 0)
-        together = cancelled + (1 - self.likeness) * max(abs(falling[0] - rising[1]) - cancelled, 0)
-        return math.sqrt((1 - self.correlation) * apart + self.correlation * together**2)
+    def _reach(self, own: float, other: float) -> float:
+        if math.isinf(own + other):
+            return math.inf
+        return math.sqrt((own - other) ** 2 + 2 * (1 - self.correlation) * own * other)
 
 
 def difference_interval(
-    first: Measured, second: Measured, method: Analytic, *, paired: bool
+    first: Measured, second: Measured, method: Analytic, paired: Spread | None
 ) -> tuple[Interval, float]:
-    """The interval of first minus second for sampling error, and the standard error."""
-    variances = first.spread.variance, second.spread.variance
-    variance = sum(variances)
-    if paired:
-        variance = paired_spread(
-            first.tally, first.influence, second.tally, second.influence
-        ).variance
+    """The interval of first minus second for sampling error, and the standard error.
+
+    `paired` is the spread of the difference, when both are of the same rows.
+    """
+    value, apart = first.value - second.value, first.spread.variance + second.spread.variance
+    variance, df = _unpaired(first, second) if paired is None else (paired.variance, paired.df)
     error = math.sqrt(variance)
     if method == "delong":
-        df = math.inf if paired else _welch_df(first, second)
-        return Wald(first.value - second.value, error, df, first.difference_bounds), error
+        df = _welch_df(first, second) if paired is None else math.inf
+        return Wald(value, error, df, first.difference_bounds), error
 
-    value, scale = first.value - second.value, 2 * math.sqrt(variances[0] * variances[1])
-    interval = Mover(value, first.sampling_interval(method), second.sampling_interval(method))
-    interval.bounds = first.difference_bounds
-    if paired and scale > 0:
-        # After Newcombe (1998, Stat Med 17:2635), a third of a pair more is taken to differ.
-        # Without it, two scores that happen to agree on a sample would seem to agree for ever.
-        covariance, unseen = sum(variances) - variance, first.one_row**2 / 3
-        interval.correlation = min(min(covariance, max(covariance - unseen, 0)) / scale, 1.0)
-        interval.likeness = scale / (scale + 4 * value * value)
-        interval.growth = max(interval.correlation, 0) * first.one_row
-    return interval, error
+    # A sample in which nothing varies shows no variance to work from.
+    is_seen = apart > 0 and (variance > 0 or (variance == 0 and value == 0))
+    is_share = first.scale.name == "logit"
+    if method == "auto" and is_seen and (paired is not None or (is_share and not first.is_biased)):
+        terms = [Term(side.value, side.spread.variance, side.one_row) for side in (first, second)]
+        spreads = [first.spread, second.spread] if paired is None else [paired]
+        unseen = _unseen(spreads, max(first.value, second.value)) if first.is_pairwise else 0.0
+        ceiling = first.bounds[1] if is_share else math.inf
+        return ScoreDifference(terms[0], terms[1], variance, df, unseen, ceiling), error
+
+    product = first.spread.standard_error * second.spread.standard_error
+    correlation = min((apart - variance) / (2 * product), 1.0) if is_seen and product else 0.0
+    own = first.sampling_interval(method), second.sampling_interval(method)
+    return Mover(value, *own, correlation), error
+
+
+def borrowed_variance(
+    by_class: tuple[float, float], sizes: tuple[float, float], auc: float
+) -> float:
+    """What a much smaller class would add to an AUC's variance if it varied as the larger does.
+
+    Where ROC curves cross, one score's errors can lie in a few rows of the smaller class, which a
+    sample often lacks. The loan fades as errors are seen, and as the classes near one size; the
+    cube keeps the power of classes within 1:2. It is negative if that class varies more.
+    """
+    (few, own), (many, other) = sorted(zip(sizes, by_class, strict=True))
+    return doubt(few * auc * (1 - auc)) * (1 - few / many) ** 3 * (other * many / few - own)
+
+
+def _unseen(spreads: list[Spread], auc: float) -> float:
+    return max(sum(borrowed_variance(spread.by_class, spread.sizes, auc) for spread in spreads), 0)
+
+
+def _unpaired(first: Measured, second: Measured) -> tuple[float, float]:
+    """The variance of the difference, and its degrees of freedom (Satterthwaite 1946)."""
+    sides = first.spread, second.spread
+    apart, fewest = sides[0].variance + sides[1].variance, min(sides[0].df, sides[1].df)
+    if not apart > 0:
+        return apart, fewest
+    if shared := shared_covariance(first.tally, first.influence, second.tally, second.influence):
+        variance = apart - 2 * shared
+        return variance if variance > 1e-12 * apart else 0.0, fewest
+    return apart, 1 / sum((side.variance / apart) ** 2 / side.df for side in sides)
 
 
 def _welch_df(first: Measured, second: Measured) -> float:
     """Welch's degrees of freedom on the two samples' sizes, as pROC's unpaired test has them."""
-    terms = [m.spread.variance**2 / max(sum(m.spread.sizes) - 1, 1) for m in (first, second)]
     total = first.spread.variance + second.spread.variance
-    return total**2 / sum(terms) if sum(terms) > 0 else math.inf
+    if not total > 0:
+        return math.inf
+    sides = first.spread, second.spread
+    return 1 / sum((side.variance / total) ** 2 / max(sum(side.sizes) - 1, 1) for side in sides)
 
 
 def significance(

@@ -13,7 +13,7 @@ from youden.stats.inference.variance import Influence, Spread
 
 MOST_CELLS = 400
 """The bootstrap redraws runs of entries. Finer ones no longer change the replicates' spread."""
-AREA_STEP = 0.3
+AREA_STEP = 0.45
 """A row flips a rate by its whole share, but seldom passes more than this much of a class."""
 
 Analytic: TypeAlias = Literal["auto", "delong", "logit"]
@@ -31,13 +31,17 @@ class Measured:
     """The interval for sampling error that `auto` gives."""
     statistic: Statistic
     one_row: float
-    """About how far one row that changes its place can move the value."""
+    """About how far one row, or cluster, that changes its place can move the value."""
     binning_bounds: tuple[float, float] | None = None
     """The least and the most that the unbinned scores could give."""
     bounds: Bounds = UNIT
     """The values that the statistic can take."""
     cells: Callable[[], Indices] | None = None
     """Gives `cell_edges`, for a statistic that reads more of its cells than their order."""
+    is_pairwise: bool = False
+    """Whether it is a mean over pairs of a positive and a negative, in which both count alike."""
+    is_biased: bool = False
+    """Whether `default` allows for a bias, which samples of different rows do not share."""
 
     @property
     def scale(self) -> Scale:

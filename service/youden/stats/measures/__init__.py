@@ -1,6 +1,6 @@
 """The one list of measures. Each works in every comparison, and through every door."""
 
-from youden.stats.measures import areas, probabilities, rates
+from youden.stats.measures import areas, concordance, probabilities, rates
 
 MEASURES = {
     measure.name: measure
@@ -8,6 +8,7 @@ MEASURES = {
         areas.AUC,
         areas.PARTIAL_AUC,
         areas.AVERAGE_PRECISION,
+        concordance.CONCORDANCE,
         rates.SENSITIVITY,
         rates.SPECIFICITY,
         rates.PPV,

@@ -25,6 +25,8 @@ class Setting:
     """The specificity at which a sensitivity is read, or the reverse."""
     risk: float | None = None
     """The probability of an event at which acting and not acting are equally good."""
+    horizon: float | None = None
+    """For follow-up: the time up to which events count."""
     moments: Moments | None = None
     """Those of the scores before they were binned, where they are known."""
 
@@ -35,7 +37,7 @@ class Measure:
     title: str
     """As a sentence or a figure writes it."""
     compute: Callable[[Tally, Setting], Measured]
-    reads: Literal["ranks", "predictions", "probabilities"]
+    reads: Literal["ranks", "predictions", "probabilities", "follow_up"]
     """Scores become predictions at a threshold."""
     takes: tuple[Literal["region", "prevalence", "target", "risk"], ...] = ()
     classes: Literal["both", "positive", "negative", "either"] = "both"
@@ -45,8 +47,8 @@ class Measure:
     """The best value, where neither higher nor lower is better."""
     bounds: Bounds = UNIT
     """The values that it can take. A `Measured` has the same, or narrower for its setting."""
-    counts_rows: bool = False
-    """Whether it is a share of its classes' rows, so that McNemar's test applies."""
+    counted: tuple[float, ...] | None = None
+    """For a share of rows: 1 for each of TP, FP, FN and TN that it counts."""
     undefined: str = "The data is too sparse for this: it would be 0 / 0."
     """Why `compute` may give a value that is not finite."""
     chance: float | None = None

@@ -73,7 +73,12 @@ def _measure_matrix(
     value = min(float(shares @ top) / divisor, 1.0) if divisor else math.nan
     interval = _Reported(value, table, setting.prevalence, report)
     variation = spread(tally, influence)
-    one_row = float(np.ptp([influence.positive, influence.negative], axis=1).max())
+    # A row that crosses the threshold moves from one of its class's cells to the other.
+    slopes = np.subtract(top, np.multiply(value, bottom)) / (divisor or math.nan)
+    classes = zip(
+        abs(slopes[:2] - slopes[2:]), shares[:2] + shares[2:], variation.sizes, strict=True
+    )
+    one_row = max(float(step * share / size) for step, share, size in classes if share)
     statistic = mixture.statistic(lambda: sums)
     return Measured(tally, value, influence, variation, interval, statistic, one_row, None, bounds)
 
@@ -112,7 +117,7 @@ SENSITIVITY = Measure(
     compute=_quotient((1, 0, 0, 0), (1, 0, 1, 0), lambda m: m.share_of((TP,), (FN,))),
     reads="predictions",
     classes="positive",
-    counts_rows=True,
+    counted=(1, 0, 0, 0),
 )
 SPECIFICITY = Measure(
     name="specificity",
@@ -120,7 +125,7 @@ SPECIFICITY = Measure(
     compute=_quotient((0, 0, 0, 1), (0, 1, 0, 1), lambda m: m.share_of((TN,), (FP,))),
     reads="predictions",
     classes="negative",
-    counts_rows=True,
+    counted=(0, 0, 0, 1),
 )
 PPV = _of_population(
     name="ppv",
@@ -138,7 +143,7 @@ ACCURACY = _of_population(
     name="accuracy",
     title="accuracy",
     compute=_quotient((1, 0, 0, 1), ALL_CELLS, lambda m: m.overall_share((TP, TN), (FP, FN))),
-    counts_rows=True,
+    counted=(1, 0, 0, 1),
 )
 F1 = _of_population(
     name="f1",
@@ -151,7 +156,7 @@ PREDICTED_PREVALENCE = _of_population(
     title="predicted prevalence",
     compute=_quotient((1, 1, 0, 0), ALL_CELLS, lambda m: m.overall_share((TP, FP), (FN, TN))),
     better="neither",
-    counts_rows=True,
+    counted=(1, 1, 0, 0),
 )
 NET_BENEFIT = _of_population(
     name="net_benefit",
