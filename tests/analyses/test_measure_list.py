@@ -127,7 +127,7 @@ def test_summaries_give_the_values_of_their_rows(api, name):
         "summaries": [{"summary": api.ok("summaries", labels=labels, scores=risks)["summary"]}]
     }
     found = api.ok("compare", measure=name, **summary, baseline={"labels": labels, "scores": risks})
-    assert abs(found["difference"]["value"]) < (1e-4 if name == "log_loss" else 1e-12)
+    assert abs(found["difference"]["value"]) < 1e-12
 
 
 def test_a_measure_that_the_data_cannot_give_is_null_with_its_cause(api):

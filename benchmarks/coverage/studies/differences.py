@@ -31,7 +31,7 @@ SIZES = (25, 25), (35, 60), (120, 80), (25, 250)
 UNEQUAL = "unequal"
 """In place of a correlation: unpaired, with a baseline five times as large."""
 MARKERS = {
-    "wdbc": ("malignant", "1", ("worst_concave_points", "mean_radius", "mean_texture", "prob")),
+    "wdbc": ("malignant", "1", ("worst_perimeter", "mean_radius", "mean_texture", "prob")),
     "asah": ("outcome", "Poor", ("wfns", "s100b", "ndka")),
     "oasis": ("GOLD_Lesions", "1", ("FLAIR", "T2", "prob")),
 }

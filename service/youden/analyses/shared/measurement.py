@@ -21,7 +21,7 @@ from youden.stats.inference.intervals import Estimate
 from youden.stats.inference.measured import Measured
 from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure, Setting
-from youden.stats.summary.summary import Summary
+from youden.stats.summary.summary import Label, Summary
 
 
 @dataclass(slots=True)
@@ -127,8 +127,10 @@ def _prepared(
     if measure.reads == "ranks":
         return data.tally(sign), setting
     if measure.reads == "probabilities":
-        moments = data.source.moments() if isinstance(data.source, Summary) else None
-        return probabilities(data).tally(1), replace(setting, moments=moments)
+        if isinstance(data.source, Summary):
+            sums = data.source.sums
+            setting = replace(setting, sums=(sums[Label.POSITIVE], sums[Label.NEGATIVE]))
+        return probabilities(data).tally(1), setting
     # A baseline with a threshold of its own may be any marker, but its errors cost the same.
     is_cut_at_risk = "risk" in measure.takes and threshold == options.threshold
     tally, point, used = (probabilities(data) if is_cut_at_risk else data).cut(threshold, sign)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, cached_property
 from typing import TypeAlias
 
@@ -11,7 +12,6 @@ import numpy as np
 from youden.stats.arrays import Floats, Indices, changes, ratio
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
-from youden.stats.discrimination.binormal import Normal
 from youden.stats.inference.intervals import (
     Interval,
     Wilson,
@@ -23,11 +23,14 @@ from youden.stats.inference.measured import MOST_CELLS, Measured, Statistic
 from youden.stats.inference.mixture import Mixture, Terms
 from youden.stats.inference.scales import POSITIVE, Scale, Transformed
 from youden.stats.inference.variance import spread
+from youden.stats.summary.sums import Sums
 
 LARGE_LOSS = 3.0
 """The log loss of one confident mistake, which a small sample may not have met yet."""
-Moments: TypeAlias = tuple[Normal, Normal]
-"""The mean and deviation of the positives' scores, and of the negatives'."""
+LARGEST_LOSS = 745
+"""That of the least probability that a double holds. Only a damaged summary has a larger mean."""
+ClassSums: TypeAlias = tuple[Sums | None, Sums | None]
+"""The positives' and the negatives', where they are known."""
 
 
 @dataclass(slots=True)
@@ -48,13 +51,13 @@ class Dispersed(Interval):
 class Losses:
     """For a tally of probabilities that has a row. A bin stands at its middle.
 
-    `moments`, which a summary keeps, make the Brier score and O:E exact in spite of its bins.
+    `sums`, which a summary keeps, make the values exact in spite of its bins.
     """
 
     def __init__(
-        self, tally: Tally, prevalence: float | None, moments: Moments | None = None
+        self, tally: Tally, prevalence: float | None, sums: ClassSums = (None, None)
     ) -> None:
-        self.tally, self.moments = tally, moments
+        self.tally, self.sums = tally, sums
         self.mixture = Mixture(tally, prevalence)
         self.scores = tally.centres().clip(0, 1)
 
@@ -62,7 +65,7 @@ class Losses:
         terms = self._squared_errors(self.scores, self.scores)
         value, bounds = self.mixture.mean(terms), self._binning_bounds(self._squared_errors)
         influence = self.mixture.influence(terms[0] - value, terms[1] - value)
-        exact = self._from_moments(lambda outcome, m: (outcome - m.mean) ** 2 + m.sd**2)
+        exact = self._exact_mean(lambda y, sums: sums.squares + y * (sums.mass - 2 * sums.scores))
         if not math.isnan(exact):
             value, bounds = exact, None
         value, variation = min(value, 1.0), spread(self.tally, influence)
@@ -88,12 +91,15 @@ class Losses:
         value = self.mixture.mean(terms)
         centre = value if value < math.inf else math.nan
         influence = self.mixture.influence(terms[0] - centre, terms[1] - centre)
-        variation = spread(self.tally, influence)
+        variation, bounds = spread(self.tally, influence), self._binning_bounds(self._log_losses)
+        exact = self._exact_mean(lambda _, sums: sums.log_loss)
+        if math.isfinite(value + exact):  # the sums leave out scores of 0 and 1, which bins show
+            value, bounds = exact, None
         units = self.mixture.units(variation.sizes)
         events = self.mixture.events(value / LARGE_LOSS, variation)
         dispersion = _dispersion(value, variation.variance, LARGE_LOSS / units, events)
         interval = Dispersed(value, dispersion, variation.df)
-        statistic, bounds = self._statistic(terms), self._binning_bounds(self._log_losses)
+        statistic = self._statistic(terms)
         return Measured(
             self.tally,
             value,
@@ -113,7 +119,7 @@ class Losses:
         events = np.ones(len(self.scores)), np.zeros(len(self.scores))
         risks = self.scores, self.scores
         value, influence = mixture.quotient(events, risks)
-        expected, bounds = self._from_moments(lambda _, m: m.mean), None
+        expected, bounds = self._exact_mean(lambda _, sums: sums.scores), None
         if expected > 0:
             value = observed / expected
         else:
@@ -170,12 +176,16 @@ class Losses:
         low, high = self._edges
         return self.mixture.mean(losses(high, low)), self.mixture.mean(losses(low, high))
 
-    def _from_moments(self, class_mean: Callable[[int, Normal], float]) -> float:
-        """A mean over the population, from each outcome's moments; NaN without them."""
-        if self.moments is None:
-            return math.nan
-        classes = zip((1, 0), self.mixture.class_shares, self.moments, strict=True)
-        return sum(share * class_mean(outcome, own) for outcome, share, own in classes if share)
+    def _exact_mean(self, total: Callable[[int, Sums], Fraction | None]) -> float:
+        """A mean over the population, from a total for each outcome; NaN without them."""
+        mean = 0.0
+        for outcome, share, sums in zip((1, 0), self.mixture.class_shares, self.sums, strict=True):
+            if not share:
+                continue
+            if sums is None or not sums.mass or (own := total(outcome, sums)) is None:
+                return math.nan
+            mean += share * float(min(max(own / sums.mass, 0), LARGEST_LOSS))
+        return mean
 
     def _cells(self) -> Indices:
         return self._points

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from youden.stats.calibration.losses import Moments
+from youden.stats.calibration.losses import ClassSums
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.partial_auc import Region
 from youden.stats.inference.measured import Measured
@@ -27,7 +27,7 @@ class Setting:
     """The probability of an event at which acting and not acting are equally good."""
     horizon: float | None = None
     """For follow-up: the time up to which events count."""
-    moments: Moments | None = None
+    sums: ClassSums = None, None
     """Those of the scores before they were binned, where they are known."""
 
 

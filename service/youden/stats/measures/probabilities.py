@@ -7,7 +7,7 @@ from youden.stats.measures.definition import Measure, Setting
 
 
 def _losses(tally: Tally, setting: Setting) -> Losses:
-    return Losses(tally, setting.prevalence, setting.moments)
+    return Losses(tally, setting.prevalence, setting.sums)
 
 
 BRIER = Measure(
