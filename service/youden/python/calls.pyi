@@ -270,6 +270,7 @@ class Calls:
             "auc",
             "partial_auc",
             "average_precision",
+            "concordance",
             "sensitivity",
             "specificity",
             "ppv",
@@ -346,6 +347,7 @@ class Calls:
             confusion_matrix: The four counts of a 2x2 table, in place of rows. A dict with tp,
                 fp, fn, tn.
             baseline_scores: A second score of the same rows, for a paired comparison.
+            baseline_predictions: The baseline's predicted class for each of the same rows.
             baseline: Other data, for an unpaired comparison. It is read as this data is, unless
                 it says. A dict of such fields as these.
             sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
@@ -387,6 +389,7 @@ class Calls:
             sheet: The sheet of a workbook.
             prediction_column: Predicted classes, in place of scores and a threshold.
             baseline_score_column: A second score of the same rows, for a paired comparison.
+            baseline_prediction_column: The column of the baseline's predicted classes.
             split_column: For an unpaired comparison: the column that tells the baseline's rows
                 from the rest.
             baseline_value: The baseline's value in `split_column`.

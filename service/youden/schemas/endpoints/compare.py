@@ -18,6 +18,7 @@ class ComparedData(PredictedData):
     baseline_scores: NumberArray | None = None
     """A second score of the same rows, for a paired comparison."""
     baseline_predictions: ValueArray | None = None
+    """The baseline's predicted class for each of the same rows."""
     baseline: PredictedData | None = None
     """Other data, for an unpaired comparison. It is read as this data is, unless it says."""
 
@@ -26,6 +27,7 @@ class ComparedColumns(PredictedColumns):
     baseline_score_column: Name | None = None
     """A second score of the same rows, for a paired comparison."""
     baseline_prediction_column: Name | None = None
+    """The column of the baseline's predicted classes."""
     split_column: Name | None = None
     """For an unpaired comparison: the column that tells the baseline's rows from the rest."""
     baseline_value: Text | None = None

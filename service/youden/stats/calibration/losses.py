@@ -184,7 +184,7 @@ class Losses:
                 continue
             if sums is None or not sums.mass or (own := total(outcome, sums)) is None:
                 return math.nan
-            mean += share * float(min(max(own / sums.mass, 0), LARGEST_LOSS))
+            mean += share * float(min(max(own / sums.mass, Fraction(0)), Fraction(LARGEST_LOSS)))
         return mean
 
     def _cells(self) -> Indices:

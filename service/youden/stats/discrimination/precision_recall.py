@@ -64,7 +64,15 @@ def measure_average_precision(tally: Tally, prevalence: float | None) -> Measure
     statistic = partial(average_precision_of, prevalence=prevalence)
     one_row = AREA_STEP / variation.sizes[0]
     return Measured(
-        tally, value, influence, variation, interval, statistic, one_row, bounds, is_biased=True
+        tally,
+        value,
+        influence,
+        variation,
+        interval,
+        statistic,
+        one_row,
+        bounds,
+        recovered_from=interval,
     )
 
 

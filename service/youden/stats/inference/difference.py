@@ -53,7 +53,8 @@ def difference_interval(
     # A sample in which nothing varies shows no variance to work from.
     is_seen = apart > 0 and (variance > 0 or (variance == 0 and value == 0))
     is_share = first.scale.name == "logit"
-    if method == "auto" and is_seen and (paired is not None or (is_share and not first.is_biased)):
+    is_recovered = paired is None and (first.recovered_from is not None or not is_share)
+    if method == "auto" and is_seen and not is_recovered:
         terms = [Term(side.value, side.spread.variance, side.one_row) for side in (first, second)]
         spreads = [first.spread, second.spread] if paired is None else [paired]
         unseen = _unseen(spreads, max(first.value, second.value)) if first.is_pairwise else 0.0
@@ -62,8 +63,13 @@ def difference_interval(
 
     product = first.spread.standard_error * second.spread.standard_error
     correlation = min((apart - variance) / (2 * product), 1.0) if is_seen and product else 0.0
-    own = first.sampling_interval(method), second.sampling_interval(method)
-    return Mover(value, *own, correlation), error
+    own, other = (
+        (side.recovered_from or side.default)
+        if method == "auto"
+        else side.sampling_interval(method)
+        for side in (first, second)
+    )
+    return Mover(value, own, other, correlation), error
 
 
 def borrowed_variance(

@@ -52,7 +52,8 @@ def to_student(z: float, df: float) -> float:
     """The t quantile with the same tail as z."""
     if df == math.inf or z == 0:
         return z
-    return min(abs(special.stdtrit(float(df), normal_tail(z))), 1e150)
+    # SciPy's quantile is 0 near the median at 4 and 6 degrees of freedom, and t is never under z.
+    return min(max(abs(special.stdtrit(float(df), normal_tail(z))), z), 1e150)
 
 
 def size_after_df(size: float, z: float, df: float) -> float:

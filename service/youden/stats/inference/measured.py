@@ -40,8 +40,8 @@ class Measured:
     """Gives `cell_edges`, for a statistic that reads more of its cells than their order."""
     is_pairwise: bool = False
     """Whether it is a mean over pairs of a positive and a negative, in which both count alike."""
-    is_biased: bool = False
-    """Whether `default` allows for a bias, which samples of different rows do not share."""
+    recovered_from: Interval | None = None
+    """Given if a difference between unpaired samples is best built from an interval of each."""
 
     @property
     def scale(self) -> Scale:
@@ -59,13 +59,19 @@ class Measured:
 
         self.influence.positive *= factor
         self.influence.negative *= factor
+        by_class = both(self.spread.by_class)
         statistic = self.statistic
         return replace(
             self,
             value=factor * self.value,
-            spread=replace(self.spread, variance=factor * factor * self.spread.variance),
+            spread=replace(
+                self.spread,
+                variance=factor * factor * self.spread.variance,
+                by_class=both(by_class),
+            ),
             default=Rescaled(self.default, factor),
             statistic=lambda positive, negative: factor * statistic(positive, negative),
+            recovered_from=self.recovered_from and Rescaled(self.recovered_from, factor),
             one_row=factor * self.one_row,
             binning_bounds=self.binning_bounds and both(self.binning_bounds),
             bounds=both(self.bounds),

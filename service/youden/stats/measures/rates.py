@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
+from youden.stats.confusion.proportions import ProportionMethod
 from youden.stats.confusion.table import FN, FP, TN, TP, ConfusionTable
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Estimate, Interval
@@ -33,9 +34,14 @@ class _Reported(Interval):
     table: ConfusionTable
     prevalence: float | None
     report: Report
+    method: ProportionMethod = "auto"
 
     def limits(self, z: float) -> tuple[float, float]:
-        found = self.report(DiagnosticMeasures(self.table, self.prevalence, Methods(z)))
+        if not z:
+            return self.value, self.value
+        found = self.report(
+            DiagnosticMeasures(self.table, self.prevalence, Methods(z, self.method))
+        )
         if found.lower is None or found.upper is None:
             return math.nan, math.nan
         return min(found.lower, self.value), max(found.upper, self.value)
@@ -80,7 +86,20 @@ def _measure_matrix(
     )
     one_row = max(float(step * share / size) for step, share, size in classes if share)
     statistic = mixture.statistic(lambda: sums)
-    return Measured(tally, value, influence, variation, interval, statistic, one_row, None, bounds)
+    # On Wilson's limits, the difference of two proportions is Newcombe's (1998, Stat Med 17:873).
+    plain = replace(interval, method="wilson")
+    return Measured(
+        tally,
+        value,
+        influence,
+        variation,
+        interval,
+        statistic,
+        one_row,
+        None,
+        bounds,
+        recovered_from=plain,
+    )
 
 
 def measure_net_benefit(tally: Tally, setting: Setting) -> Measured:
@@ -148,7 +167,7 @@ ACCURACY = _of_population(
 F1 = _of_population(
     name="f1",
     title="F1",
-    compute=_quotient((2, 0, 0, 0), (2, 1, 1, 0), lambda m: m.all_measures()["f1"]),
+    compute=_quotient((2, 0, 0, 0), (2, 1, 1, 0), lambda m: m.f1()),
     undefined="No row is positive, or predicted to be.",
 )
 PREDICTED_PREVALENCE = _of_population(
