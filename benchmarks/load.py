@@ -88,15 +88,15 @@ def grouped(groups, rows_each):
     return to_arrow({"label": labels, "score": scores, "g": np.arange(len(labels)) % groups})
 
 
-def two_reports(server, finished):
-    """Each is sent again as it ends, so that two are always running."""
+def reports(server, finished):
+    """Of 20,000 groups, one after another."""
     table = grouped(20_000, 20)
     with connect(server) as connection:
         while not finished.is_set():
             send(connection, "/v1/report", table, "Arrow", {"group_by": "g"}, accept="text/html")
 
 
-def two_slow_uploads(server, finished):
+def slow_uploads(server, finished):
     """400 MB at 200 KB a second."""
     with server.connect() as connection, suppress(OSError):  # one may be refused for want of room
         connection.sendall(request_head(400_000_000))
@@ -105,7 +105,7 @@ def two_slow_uploads(server, finished):
 
 
 def fairness(load, **settings):
-    """The slowest of each short call in 15 s, the first figure's imports included."""
+    """The slowest of each short call beside two such loads, over 15 s."""
     labels, scores = binormal_rows(100_000)
     calls = [
         (("/v1/roc", to_json({"labels": labels[:4], "scores": scores[:4]})), "image/svg+xml"),
@@ -182,7 +182,7 @@ def oversized():
     yield "A billion points", ("/v1/roc", to_json({"binormal": model, "max_points": 10**9})), {}
     resampled = ROWS | {"ci_method": "bootstrap", "replicates": 10**9}
     yield "A billion replicates", ("/v1/auc", to_json(resampled)), {}
-    query = {"group_by": "g", "method": "binormal", "max_points": 1000}
+    query = {"group_by": "g", "method": "binormal"}
     yield "30,000 binormal curves", ("/v1/roc", grouped(30_000, 40), "Arrow", query), {}
     query = {"group_by": "g", "ci_method": "bootstrap"}
     yield "5,000 bootstraps", ("/v1/auc", grouped(5000, 200), "Arrow", query), {}
@@ -207,7 +207,7 @@ if __name__ == "__main__":
     crowd("JSON", memory_limit="1GiB")
     print("\n| Load | Slowest SVG, s | Slowest 2 MB body, s | Slowest `/healthz`, s | Peak GiB |")
     print("| --- |" + " ---: |" * 4)
-    for load in (two_reports, two_slow_uploads):
+    for load in (reports, slow_uploads):
         fairness(load)
         fairness(load, memory_limit="1GiB")
     soak()

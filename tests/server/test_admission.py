@@ -159,6 +159,25 @@ def test_long_work_leaves_its_lane_to_the_next(monkeypatch, size):
     working(gate, size)
 
 
+def test_a_crowd_is_served_within_the_limit_and_leaves_nothing_held():
+    gate, generator = Gate(Settings(memory_limit="1GiB", queue_seconds=60)), random.Random(0)
+    plans = [generator.choice([(50,), (40, 40, 40), (20, 200), (300,)]) for _ in range(48)]
+
+    def work(steps):
+        [ticket] = working(gate, 0)
+        try:
+            for size in steps:
+                ticket.reserve(size * MIB)
+                assert gate.memory.used <= gate.capacity.ceiling
+                time.sleep(0.002)
+        finally:
+            ticket.finish_work(0)
+
+    with ThreadPoolExecutor(len(plans)) as threads:
+        list(threads.map(work, plans))
+    assert gate.memory.used == 0
+
+
 def test_long_work_stands_still_for_short_work(monkeypatch):
     monkeypatch.setattr(turns, "PAUSE_SECONDS", 30)
     shared = turns.Turns(2)

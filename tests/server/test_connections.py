@@ -102,12 +102,12 @@ def test_a_client_that_asks_but_does_not_wait_still_sees_the_refusal(server):
         assert connection.getresponse().status == 415
 
 
-def ask_for_a_long_reply(server):
+def ask_for_a_long_reply(server, then=b""):
     labels, scores = binormal_rows(400_000)
     body = to_arrow({"label": labels, "score": scores})
     connection = server.connect()
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
-    connection.sendall(request_head(len(body)).replace(b"/auc", b"/roc?max_points=0") + body)
+    connection.sendall(request_head(len(body)).replace(b"/auc", b"/roc?max_points=0") + body + then)
     assert connection.recv(12) == b"HTTP/1.1 200"
     return connection
 
@@ -116,11 +116,11 @@ def test_a_client_that_stops_reading_is_dropped_and_the_server_can_exit(tmp_path
     with Server(tmp_path, upload_grace_seconds=1, min_upload_rate="10MiB") as server:
         ask_for_a_long_reply(server).close()
         until(lambda: '"path":"/v1/roc"' in server.log.read_text())
-        with ask_for_a_long_reply(server):
+        with ask_for_a_long_reply(server), ask_for_a_long_reply(server, then=HEAD + BODY):
             server.process.terminate()
             assert server.process.wait(20) == 0
     log = server.log.read_text()
-    assert log.count('"path":"/v1/roc","status":499') == 2
+    assert log.count('"path":"/v1/roc","status":499') == 3
     assert '"level":"error"' not in log
 
 

@@ -70,8 +70,8 @@ def test_a_large_body_passes_two_slow_ones_which_then_finish(tmp_path):
 @pytest.mark.parametrize(
     ("module", "groups", "options", "setting"),
     [
-        (roc, 30_000, {"method": "binormal", "max_points": 1000}, "MAX_POINTS"),
-        (auc, 5000, {"ci_method": "bootstrap", "replicates": 20_000}, "MAX_RESAMPLING_WORK"),
+        (roc, 30_000, {"method": "binormal"}, "MAX_POINTS"),
+        (auc, 5000, {"ci_method": "bootstrap"}, "MAX_RESAMPLING_WORK"),
     ],
 )
 def test_too_many_costly_groups_are_refused_before_any_work(
@@ -79,7 +79,9 @@ def test_too_many_costly_groups_are_refused_before_any_work(
 ):
     started = []
     monkeypatch.setitem(vars(module.ENDPOINT), "analyse", lambda *call: started.append(call))
-    reply = api.send(module.ENDPOINT.name, grouped(groups, 40), ARROW, group_by="g", **options)
+    reply = api.send(
+        module.ENDPOINT.name, grouped(groups, 1_000_000 // groups), ARROW, group_by="g", **options
+    )
     assert f"YOUDEN_{setting}" in detail_of(reply, 413)
     assert not started
 

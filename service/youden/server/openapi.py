@@ -207,7 +207,7 @@ def document() -> dict[str, Any]:
         "openapi": "3.1.0",
         "info": {"title": "youden", "version": __version__, "description": DESCRIPTION},
         # Relative to this document, so that calls keep any prefix that a proxy serves it under.
-        "servers": [{"url": "."}],
+        "servers": [{"url": ".", "description": "The server of this document"}],
         "paths": paths,
         "security": [{}, {"apiKey": []}],
         "components": {

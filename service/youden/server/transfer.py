@@ -119,6 +119,7 @@ async def send_reply(scope: Scope, send: Send, start: Message, pieces: list[byte
     for piece in _sized(pieces):
         await send({"type": "http.response.body", "body": piece, "more_body": True})
         if transport is not None and transport.is_closing():
+            transport.abort()
             raise Abandoned
     await send({"type": "http.response.body"})
 

@@ -31,6 +31,7 @@ SwaggerUIBundle({
   url: "openapi.json",
   dom_id: "#swagger-ui",
   tryItOutEnabled: true,
+  defaultModelsExpandDepth: 0,
   validatorUrl: null,
   plugins: [hideKey],
   responseInterceptor: offerAsFile,

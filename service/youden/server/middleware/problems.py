@@ -48,6 +48,7 @@ _log = logging.getLogger("youden")
 
 
 def problem(status: int, code: str, detail: str) -> Problem:
+    """With a long `detail` cut in the middle."""
     text = detail.strip().encode(errors="replace")
     if len(text) > LONGEST_DETAIL_BYTES:  # the remedy is at the end
         text = text[: LONGEST_DETAIL_BYTES - 300] + b" ... " + text[-295:]
@@ -63,6 +64,8 @@ def problem(status: int, code: str, detail: str) -> Problem:
 def _described(error: Exception) -> tuple[Problem, Mapping[str, str]]:
     if isinstance(error, Refusal):
         body = problem(error.status, error.code, f"{error} {_REMEDIES[error.remedy]}")
+        if error.remedy is not None:
+            body["remedy"] = error.remedy.name.lower()
         if isinstance(error, MissingColumn):
             body["columns"] = [name[:256] for name in error.columns[:MOST_COLUMNS]]
         if isinstance(error, UnknownPositive):
