@@ -16,6 +16,7 @@ from youden.server.admission.gate import Gate
 from youden.server.middleware.auth import ApiKeys
 from youden.server.middleware.observation import Observation
 from youden.server.middleware.problems import Problems
+from youden.server.middleware.shortcut import Shortcut
 from youden.server.openapi import document
 from youden.server.pages import add_pages
 from youden.server.process.drain import Drain
@@ -25,6 +26,7 @@ from youden.settings import Settings
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
+    """The service as an ASGI app. Without `settings`, they are read from the environment."""
     settings = settings or Settings()
     gate, metrics, drain = Gate(settings), Metrics(), Drain(settings.drain_seconds)
     threads = ThreadPoolExecutor(gate.threads, "youden")
@@ -42,13 +44,14 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.add_exception_handler(HTTPException, _pass_on)
-    for endpoint in endpoints():
-        route = AnalysisRoute(endpoint, gate, threads)
-        app.add_route(f"/v1/{endpoint.name}", route, ["POST"])  # type: ignore[arg-type]
+    analyses = {f"/v1/{each.name}": AnalysisRoute(each, gate, threads) for each in endpoints()}
+    for path, route in analyses.items():
+        app.add_route(path, route, ["POST"])  # type: ignore[arg-type]
     _add_operations(app, metrics, drain)
     add_pages(app)
 
     # From the innermost to the outermost.
+    app.add_middleware(Shortcut, analyses)
     if settings.api_keys:
         app.add_middleware(ApiKeys, settings.api_keys)
     app.add_middleware(Problems)

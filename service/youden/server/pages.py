@@ -20,6 +20,7 @@ PAGES = {
 
 
 def add_pages(app: FastAPI) -> None:
+    """Each page with its content security policy, and the files that they load."""
     folder = Path(str(files("youden") / "web"))
     for path, (name, policy) in PAGES.items():
         page = FileResponse(folder / name, headers={"content-security-policy": policy})

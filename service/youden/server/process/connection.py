@@ -27,6 +27,7 @@ class Connection(HttpToolsProtocol):
     _head_timer: asyncio.TimerHandle | None = None
     _stall_timer: asyncio.TimerHandle | None = None
     _answering: RequestResponseCycle | None = None
+    _is_in_head = True
     _head_size = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -47,16 +48,18 @@ class Connection(HttpToolsProtocol):
             self._parse(data)
         except httptools.HttpParserError:
             self.send_400_response("")
-        if self._head_timer is not None and not self.transport.is_closing():
+        if self._is_in_head and not self.transport.is_closing():
+            self._await_head()
             self._head_size += len(data)
             if self._head_size > LONGEST_HEAD:
                 self.send_400_response("")
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._await_head()
+        self._is_in_head = True
 
     def on_headers_complete(self) -> None:
+        self._is_in_head = False
         self._stop_awaiting_head()
         if not self.parser.should_upgrade():
             super().on_headers_complete()

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 
 class Drain:
+    """Knows the requests in flight, and whether the server is stopping."""
+
     def __init__(self, least_seconds: float) -> None:
         self.least_seconds = least_seconds
         self.in_flight: set[object] = set()

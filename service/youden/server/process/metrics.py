@@ -10,6 +10,8 @@ BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 1
 
 
 class Metrics:
+    """The count and the time of requests, by path."""
+
     def __init__(self) -> None:
         self._registry = CollectorRegistry()
         requests = Counter(

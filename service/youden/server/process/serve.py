@@ -15,6 +15,7 @@ KEEP_ALIVE_SECONDS = 75
 
 
 def serve(host: str, port: int, settings: Settings) -> None:
+    """Until a signal stops it."""
     # Requests are the unit of parallelism. BLAS threads would spin, and vary the last digits.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # uvicorn raises SIGTERM again once it has drained, and a clean stop should exit with 0.

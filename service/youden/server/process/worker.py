@@ -25,6 +25,9 @@ def create_worker() -> FastAPI:
     _stop_with_parent()
     app = create_app()
     logging.captureWarnings(True)
+    # No line shows these, and each request has one (the logging HOWTO, "Optimization").
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     # The event loop gets the interpreter back from a busy thread after 1 ms, not 5.
     sys.setswitchinterval(0.001)
     # Grouped replies are many small objects, and the libraries' own need no more scanning.
