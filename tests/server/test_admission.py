@@ -130,6 +130,12 @@ def test_modest_work_never_passes_the_memory_limit():
         working(gate, 48)
 
 
+def test_light_work_counts_where_memory_is_scarce():
+    gate = Gate(Settings(memory_limit="512MiB"))
+    working(gate, 7)
+    assert gate.memory.used == 7 * MIB
+
+
 def test_of_two_that_wait_for_each_other_one_gives_way():
     gate = Gate(Settings(memory_limit="1GiB", queue_seconds=600))
 

@@ -9,6 +9,8 @@ from youden.settings import Settings
 
 SMALL_BODY = MIB
 MEDIUM_BODY = 8 * MIB
+LIGHT_WORK = 8 * MIB
+"""Work that needs no more is over before a wait would pay."""
 LIGHT_THREADS = 4
 """For work that is too light to reserve memory, while the lanes and their queue are full."""
 
@@ -25,6 +27,8 @@ class Gate:
         self.large = Room(budget // 4, queue, patience, self._spare)
         self.memory = WorkingMemory(self.capacity, queue, patience, self._bodies)
         self.turns = Turns(self.capacity.lanes)
+        # Light work is not counted, so that of all threads together must stay a small share.
+        self.light_work = min(LIGHT_WORK, self.capacity.ceiling // (10 * self.threads))
 
     @property
     def threads(self) -> int:

@@ -3,13 +3,10 @@
 import time
 
 from youden.errors import Abandoned, TooLarge
-from youden.limits import MIB
 from youden.server.admission.gate import Gate
 from youden.server.admission.memory import MODEST_WORK, Share
 from youden.server.admission.rooms import Place, Room
 
-LIGHT_WORK = 8 * MIB
-"""Work that needs no more is over before a wait would pay."""
 SHORT_SECONDS = 0.5
 """Work that runs longer gives way. A figure, or a body of some tens of MB, takes less."""
 TURN_SECONDS = 0.02
@@ -88,7 +85,7 @@ class Ticket:
     def reserve(self, size: int) -> None:
         """Announce more working memory, and wait until it is there."""
         self._wanted += size
-        if self._wanted > max(self._share.granted, LIGHT_WORK):
+        if self._wanted > max(self._share.granted, self._gate.light_work):
             needed = self._place.held + self._wanted
             self._refuse_past_ceiling(needed)
             asked = time.monotonic()
@@ -103,7 +100,7 @@ class Ticket:
     def finish_work(self, reply_size: int) -> None:
         """Give up the turn, the lane, and all memory but the reply's."""
         self._gate.turns.end(self)
-        if self._wanted > LIGHT_WORK:
+        if self._wanted > self._gate.light_work:
             self._gate.memory.finish(self._share, reply_size)
 
     def _refuse_past_ceiling(self, size: int) -> None:
