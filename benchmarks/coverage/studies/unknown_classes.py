@@ -68,7 +68,8 @@ def censored(generator, strength, rate, censoring, cluster_size, fewest):
     outcome = FollowUp(onset <= lost, np.minimum(onset, lost), HORIZON)
     design = {"clusters": clusters if cluster_size > 1 else None}
     data = Dataset("rows", Cases(outcome, {SCORE: risk(markers, strength, rate)}, **design))
-    found = run(concordance, data, "concordance")
+    ranked = Dataset("rows", Cases(outcome, {SCORE: markers}, **design))  # high risks round to 1
+    found = run(concordance, ranked, "concordance")
     at = run(measures, data, "measures", threshold=risk(0.0, strength, rate))
     # Two markers that are equally good, with errors of their own.
     twins = {SCORE: markers + other / 2, BASELINE: markers - other / 2}

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from youden.data.budget import Budget
 from youden.ingest import cells
 from youden.ingest.columns import Column
 from youden.stats.arrays import Numbers
 
 
-def cluster_codes(columns: Sequence[Column]) -> list[Numbers]:
+def cluster_codes(columns: Sequence[Column], budget: Budget) -> list[Numbers]:
     """The same code wherever the identifier is the same, and -1 where it is missing.
 
     Codes count up in order of first appearance, so that a bootstrap draws the same clusters whether
     they came as numbers or as text.
     """
+    budget.reserve(sum(map(cells.bytes_to_encode, columns)))
     parts = cells.joint_codes(columns) if len(columns) > 1 else [cells.codes(columns[0])]
     codes = np.concatenate(parts) if len(parts) > 1 else parts[0]
     highest = np.maximum.accumulate(codes)

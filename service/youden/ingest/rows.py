@@ -22,7 +22,7 @@ from youden.ingest.unknown_classes import check_stand_ins, selective_labels
 from youden.ingest.values import Findings, read_frequencies, read_weights
 from youden.schemas.data import Reading
 from youden.schemas.results import Note
-from youden.stats.arrays import Flags, Indices, Numbers
+from youden.stats.arrays import Flags, Indices
 
 
 def read_rows(
@@ -42,7 +42,10 @@ def read_rows(
     if frequencies := role("frequencies"):
         cases.frequencies = read_frequencies(frequencies, findings)
     if clusters := role("clusters"):
-        cases.clusters = _cluster_codes(clusters, columns.cluster_codes, findings)
+        cases.clusters = columns.cluster_codes
+        if cases.clusters is None:
+            (cases.clusters,) = cluster_codes([clusters], budget)
+        findings.drop(clusters, cases.clusters < 0)
     dimensions = read_dimensions(columns.keys, role("timestamps"), reading, budget)
     is_baseline = None
     if (split := role("split")) and baseline_value is not None:
@@ -92,12 +95,6 @@ def _bytes_per_row(columns: RowColumns, needs: Needs, *, is_adjusted: bool) -> i
     )
 
 
-def _cluster_codes(column: Column, shared: Numbers | None, findings: Findings) -> Numbers:
-    codes = cluster_codes([column])[0] if shared is None else shared
-    findings.drop(column, codes < 0)
-    return codes
-
-
 def _rows_with_mass(cases: Cases) -> Flags | None:
     """A row of zero weight or frequency is as if absent. None when there is no such row."""
     present = None
@@ -108,6 +105,7 @@ def _rows_with_mass(cases: Cases) -> Flags | None:
 
 
 def _baseline_rows(column: Column, value: str, findings: Findings, budget: Budget) -> Flags:
+    budget.reserve(cells.bytes_to_encode(column))
     categories = cells.categories(column, "key", budget.check_groups)
     findings.drop(column, categories.codes < 0)
     names = categories.names
@@ -171,4 +169,6 @@ def _submission(
         order = grouping.partition.order()
         return table.take(order if isinstance(rows, slice) else rows[order])
 
-    return Submission(overall, Groups(grouping, lambda at: ordered().take(at).dataset(), budget))
+    dropped = None if table.dropped is None else table.dropped[rows]
+    groups = Groups(grouping, lambda at: ordered().take(at).dataset(), budget, dropped)
+    return Submission(overall, groups)

@@ -47,7 +47,7 @@ def read_json_data(data: Data, needs: Needs, budget: Budget) -> Submission:
     clusters: Sequence[Numbers | None] = None, None
     if data.clusters is not None and other.clusters is not None:
         both = data.clusters, other.clusters
-        clusters = cluster_codes([Column("`clusters`", array.values) for array in both])
+        clusters = cluster_codes([Column("`clusters`", array.values) for array in both], budget)
     try:
         other_form, inherited = _settle_baseline(other, data, needs)
         baseline = _read(other, other_form, needs, budget, clusters[1])

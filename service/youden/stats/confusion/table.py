@@ -23,6 +23,8 @@ class _StudySize:
     units: int
     cluster_masses: Floats | None
     """Each cluster's mass in each cell, if there are clusters."""
+    heft: list[float] | None
+    """Where weights go with the score: a typical one among the rows of each cell's prediction."""
 
 
 @dataclass(slots=True)
@@ -63,15 +65,20 @@ class ConfusionTable:
             totals = np.bincount(4 * rows.cluster + cell, rows.sample.mass(), slots)
             table.by_cluster = totals.reshape(-1, 4).T.astype(float, order="C")
         if study := rows.sample.study:
-            table.study = _StudySize(study.units, table.by_cluster)
+            heft = None
+            if study.weights.follows_scores and (squared := table.squared):
+                columns = (TP, FP), (FN, TN)
+                heft = [ratio(_sum(squared, c), _sum(mass, c)) for c in columns for _ in c]
+            table.study = _StudySize(study.units, table.by_cluster, heft)
             table.by_cluster = np.array([study.by_unit(1.0 * (cell == c)) for c in range(4)])
         return table
 
     def transposed(self) -> "ConfusionTable":
         """With truth and prediction in each other's place."""
         swap, study = [TP, FN, FP, TN], self.study
-        if study is not None and study.cluster_masses is not None:
-            study = _StudySize(study.units, study.cluster_masses[swap])
+        if study is not None:
+            masses = None if study.cluster_masses is None else study.cluster_masses[swap]
+            study = _StudySize(study.units, masses, study.heft and [study.heft[c] for c in swap])
         return ConfusionTable(
             [self.mass[cell] for cell in swap],
             None if self.squared is None else [self.squared[cell] for cell in swap],
@@ -111,6 +118,10 @@ class ConfusionTable:
             if len(masses):
                 cautious = kish(masses)
                 df = max(cautious - 1, 1)
+        if self.study is not None and (heft := self.study.heft):
+            # An error that has not been met yet would be as heavy as the rows of its prediction.
+            of_hits, of_misses = (max(heft[cell] for cell in cells) for cells in (hits, misses))
+            cautious = min(cautious, total / ((1 - value) * of_hits + value * of_misses))
         size = effective_size(value, variance, cautious, events / 4)
         return Proportion(value, size, df, variance, influence)
 

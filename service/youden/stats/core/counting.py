@@ -1,113 +1,108 @@
 """From rows to their tally."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, blocks
+from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, blocks, changes
 from youden.stats.core.sample import Sample
 from youden.stats.core.tally import ClassCounts, RowIndex, Tally, tally_confusion
-from youden.stats.kernels.parallel import gathered, on_both, on_halves
-from youden.stats.kernels.sorting import FEW_ROWS, order_rows, sort_labels
+from youden.stats.kernels.keys import scores_of, with_labels
+from youden.stats.kernels.runs import NO_FLOATS, NO_INTEGERS, Sums, add_runs, count_keys
+from youden.stats.kernels.sorting import FEW_ROWS, order_rows, step_of_sorted
+from youden.stats.kernels.ties import add_ties
+
+Reader = Callable[[Indices | slice], Floats]
 
 
 def tally_rows(sample: Sample, sign: int, *, keep_rows: bool = False) -> Tally:
-    """Sort once, by the cheapest way that keeps what the design needs."""
+    """By the cheapest way that keeps what the design needs, which is at most one sort."""
     keep_rows = keep_rows or sample.clusters is not None or sample.study is not None
-    if sample.scores.dtype == bool:
+    scores = sample.scores
+    if scores.dtype == bool:
         return _tally_predictions(sample, keep_rows)
-    precision = sample.scores.dtype.type
-    is_plain = sample.weights is None and sample.frequencies is None
-    if is_plain and not keep_rows and len(sample) >= FEW_ROWS:
-        result = sort_labels(sample.scores, sample.positive, sign)
-        if result is not None:
-            labels, is_start, read_scores = result
-            starts = _starts(is_start)
-            reader = read_scores if starts is None else lambda at: read_scores(starts[at])
-            return Tally(*_count(labels, starts), sign, reader, precision=precision)
-
-    order, is_start = order_rows(sample.scores, sign)
-    starts = _starts(is_start)
-    labels = gathered(sample.positive, order).view(np.int8)
-    sides = _count(labels, starts) if is_plain else _weigh(sample, order, labels, starts)
-    firsts = order if starts is None else order[starts]
-
-    def read_sorted(at: Indices | slice) -> Floats:
-        scores = np.add(sample.scores[firsts[at]], 0.0, dtype=float)  # -0.0 becomes 0.0, its tie
-        return scores.clip(-LARGEST, LARGEST, out=scores)
-
-    tally = Tally(*sides, sign, read_sorted, precision=precision)
-    if keep_rows:
-        entry = np.empty(len(sample), np.intp)
-        ranks = np.arange(len(sample)) if starts is None else is_start.cumsum() - 1
-        on_halves(lambda half: entry.put(order[half], ranks[half]), len(sample))
-        tally.rows = _rows(sample, entry)
-    return tally
+    entry, design = np.empty(len(sample) if keep_rows else 0, np.intp), _design(sample)
+    is_large = len(sample) >= FEW_ROWS
+    if is_large and (tied := add_ties(scores, sign, *design, entry)):
+        sums, reader = tied[0], _reader(tied[1])
+    elif is_large and sample.weights is None and sample.frequencies is None and not keep_rows:
+        sums, reader = _count_labels(sample, sign)
+    else:
+        order, is_start = order_rows(scores, sign)
+        sums = add_runs(order, is_start, *design, entry)
+        reader = _reader(scores, order if sums.counts.shape[1] == len(order) else order[is_start])
+    rows = _rows(sample, entry) if keep_rows else None
+    return Tally(*_sides(sums, sample), sign, reader, None, rows, scores.dtype.type)
 
 
-def _starts(is_start: Flags) -> Indices | None:
-    """Where entries start among the sorted rows; None when each row is its own."""
-    return None if np.count_nonzero(is_start) == len(is_start) else is_start.nonzero()[0]
+def _design(sample: Sample) -> tuple[Flags, Floats, Numbers]:
+    weights, frequencies = sample.weights, sample.frequencies
+    return (
+        np.ascontiguousarray(sample.positive),
+        NO_FLOATS if weights is None else np.ascontiguousarray(weights, float),
+        NO_INTEGERS if frequencies is None else np.ascontiguousarray(frequencies, np.int64),
+    )
 
 
-def _count(labels: Numbers, starts: Indices | None) -> tuple[ClassCounts, ClassCounts]:
-    if starts is None:
-        return ClassCounts.of_counts(labels), ClassCounts.of_counts(labels ^ 1)
-    positives, negatives = np.empty((2, len(starts)), np.int32)
-
-    def count(half: slice) -> None:
-        for block in blocks(half.stop, half.start):
-            end = starts[block.stop] if block.stop < len(starts) else len(labels)
-            edges = np.concatenate((starts[block], [end]))
-            seen = np.zeros(end - edges[0] + 1, np.int32)
-            seen[1:] = labels[edges[0] : end]
-            seen = np.add.accumulate(seen, out=seen).take(edges - edges[0])
-            np.subtract(seen[1:], seen[:-1], out=positives[block])
-            np.subtract(edges[1:] - edges[:-1], positives[block], out=negatives[block])
-
-    on_halves(count, len(starts))
-    return ClassCounts.of_counts(positives), ClassCounts.of_counts(negatives)
+def _sides(sums: Sums, sample: Sample) -> tuple[ClassCounts, ClassCounts]:
+    counts, masses, squares = sums.counts, sums.masses, sums.squares
+    if sample.weights is None:
+        return ClassCounts.of_counts(counts[0]), ClassCounts.of_counts(counts[1])
+    return ClassCounts(masses[0], squares[0], counts[0]), ClassCounts(
+        masses[1], squares[1], counts[1]
+    )
 
 
-def _weigh(
-    sample: Sample, order: Indices, labels: Numbers, starts: Indices | None
-) -> tuple[ClassCounts, ClassCounts]:
-    weights = None if sample.weights is None else gathered(sample.weights, order)
-    frequencies = None if sample.frequencies is None else gathered(sample.frequencies, order)
+def _reader(scores: Numbers, rows: Indices | None = None) -> Reader:
+    """Of the entries' scores, which are these, or these rows of them."""
 
-    def side(member: Numbers) -> ClassCounts:
-        count = member if frequencies is None else member * frequencies
-        if weights is None:
-            rows = ClassCounts.of_counts(count)
-        else:
-            mass = count * weights
-            rows = ClassCounts(mass, mass * weights, count)
-        return rows if starts is None else rows.merged(starts)
+    def read(at: Indices | slice) -> Floats:
+        found = np.add(scores[at if rows is None else rows[at]], 0.0, dtype=float)  # no -0.0
+        return np.minimum(np.maximum(found, -LARGEST, out=found), LARGEST, out=found)
 
-    return on_both(side, labels, labels ^ 1, len(order))
+    return read
+
+
+def _count_labels(sample: Sample, sign: int) -> tuple[Sums, Reader]:
+    """Plain rows need no order kept, so the label rides in the score's key."""
+    no_weights = np.zeros((2, 0))
+    if (step := step_of_sorted(sample.scores, sign)) and changes(sample.scores).all():
+        counts = np.empty((2, len(sample)), np.int8)
+        counts[0] = sample.positive[::step].view(np.int8)
+        np.subtract(1, counts[0], out=counts[1])
+        return Sums(counts, no_weights, no_weights), _reader(sample.scores[::step])
+    counts, keys, below_zero = count_keys(with_labels(sample.scores, sample.positive, sign))
+
+    def read(at: Indices | slice) -> Floats:
+        if isinstance(at, slice):
+            at = np.arange(*at.indices(len(keys)))
+        found = np.empty(len(at))
+        for block in blocks(len(at)):
+            found[block] = scores_of(keys[at[block]], at[block] % len(keys) < below_zero, sign)
+        return found
+
+    return Sums(counts, no_weights, no_weights), read
 
 
 def _tally_predictions(sample: Sample, keep_rows: bool) -> Tally:
     """Two entries, predicted positive and predicted negative, either of which may be empty."""
-    cells = [
-        [member & predicted for predicted in (sample.scores, ~sample.scores)]
-        for member in (sample.positive, ~sample.positive)
-    ]
-
-    def sums(values: Numbers | None, pair: list[Flags]) -> Numbers:
-        if values is None:
-            return np.array([np.count_nonzero(cell) for cell in pair])
-        return np.array([values.compress(cell).sum() for cell in pair])
-
-    counts = [sums(sample.frequencies, pair) for pair in cells]
-    if sample.weights is None:
-        positive, negative = map(ClassCounts.of_counts, counts)
-    else:
-        mass, squared = sample.mass(), sample.squared_mass()
-        positive, negative = (
-            ClassCounts(sums(mass, pair), sums(squared, pair), count)
-            for pair, count in zip(cells, counts, strict=True)
+    if sample.weights is None and sample.frequencies is None:
+        hits, flagged, positives = (
+            np.count_nonzero(rows)
+            for rows in (sample.positive & sample.scores, sample.scores, sample.positive)
         )
+        alarms = flagged - hits
+        counts = np.array([[hits, positives - hits], [alarms, len(sample) - positives - alarms]])
+        sums = Sums(counts, np.zeros((2, 0)), np.zeros((2, 0)))
+    else:
+        cell = 2 * ~sample.positive + ~sample.scores
+        counts, masses, squares = (
+            np.bincount(cell, values, 4).reshape(2, 2)
+            for values in (sample.frequencies, sample.mass(), sample.squared_mass())
+        )
+        sums = Sums(counts.astype(np.int64), masses.astype(float), squares.astype(float))
     rows = _rows(sample, (~sample.scores).astype(np.intp)) if keep_rows else None
-    return tally_confusion(positive, negative, rows)
+    return tally_confusion(*_sides(sums, sample), rows)
 
 
 def _rows(sample: Sample, entry: Indices) -> RowIndex:
@@ -119,7 +114,6 @@ def tally_follow_up(sample: Sample, sign: int) -> Tally:
 
     The positives are the events. It serves counts and variances, and has no curve.
     """
-    labels = sample.positive.view(np.int8)
-    sides = _weigh(sample, np.arange(len(sample)), labels, None)
-    rows = _rows(sample, np.arange(len(sample)))
-    return Tally(*sides, sign, lambda at: sample.scores[at].astype(float), rows=rows)
+    entry = np.arange(len(sample))
+    sums = add_runs(entry, np.ones(len(sample), bool), *_design(sample), NO_INTEGERS)
+    return Tally(*_sides(sums, sample), sign, _reader(sample.scores), rows=_rows(sample, entry))

@@ -1,7 +1,7 @@
 """The binary view of rows: two classes, one score, and how the rows were sampled."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from youden.stats.arrays import Flags, Floats, Indices, Numbers
 
 class EstimatedWeights(Protocol):
     """Factors that let the rows whose class is known stand in for all rows."""
+
+    follows_scores: ClassVar[bool]
+    """Whether a row's factor goes with its score, whatever its class."""
 
     @property
     def known(self) -> Indices: ...

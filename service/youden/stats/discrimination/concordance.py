@@ -15,6 +15,7 @@ from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Wilson, effective_size
 from youden.stats.inference.measured import AREA_STEP, Measured
 from youden.stats.inference.variance import Influence, Spread, spread
+from youden.stats.kernels.pairs import mass_outranked
 from youden.stats.kernels.parallel import gathered, on_both
 from youden.stats.kernels.sorting import order_rows, ranks
 from youden.stats.reweighting.censoring import CensoringCurve
@@ -28,8 +29,6 @@ def measure_concordance(tally: Tally, horizons: list[float | None]) -> list[Meas
 
     The tally is `tally_follow_up`'s, with an entry for each row.
     """
-    from youden.stats.kernels.pairs import mass_outranked  # loads the compiler
-
     assert tally.rows is not None
     sample = tally.rows.sample
     assert sample.times is not None

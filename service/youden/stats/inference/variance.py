@@ -6,25 +6,57 @@ DeLong, DeLong and Clarke-Pearson (1988, Biometrics 44:837) and, with clusters, 
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from youden.stats.arrays import Floats, Numbers, dot, dot_squares, ratio
 from youden.stats.core.tally import RowIndex, Tally
-from youden.stats.kernels.parallel import gathered, on_both
+from youden.stats.kernels.by_row import class_squares, cluster_sums, looked_up
+from youden.stats.kernels.parallel import on_both
 
 
-@dataclass(slots=True)
 class Influence:
     """The statistic's derivative by each class's mass at each entry."""
 
-    positive: Floats
-    negative: Floats
-    pooled: bool = False
-    """Whether class sizes are random and matter. If not, each class's influences sum to zero."""
-    _by_cluster: tuple[Numbers, Floats] | None = field(default=None, init=False)
-    """Kept for a baseline that many datasets meet."""
+    def __init__(self, positive: Floats, negative: Floats, pooled: bool = False) -> None:
+        self.positive, self.negative = positive, negative
+        self.pooled = pooled
+        """Whether class sizes are random and matter. If not, each class's influences sum to 0."""
+        self.by_cluster: tuple[Numbers, Floats] | None = None
+        """`cluster_totals`, kept for a baseline that many datasets meet."""
+
+    def squares(self, positive: Numbers, negative: Numbers) -> tuple[float, float]:
+        """Each class's sum of squared influences, each times the entry's squared mass."""
+        terms = (positive, self.positive), (negative, self.negative)
+        return on_both(lambda term: dot_squares(*term), terms[0], terms[1], len(positive))
+
+
+class Scan(Protocol):
+    """Adds up squared influences as it goes, and makes arrays of them only on request."""
+
+    def squares(self, positive: Numbers, negative: Numbers, /) -> tuple[float, float]: ...
+
+    def influences(self) -> tuple[Floats, Floats]: ...
+
+
+class ScannedInfluence(Influence):
+    """For independent rows, which are the commonest, the arrays are never needed."""
+
+    def __init__(self, scan: Scan, pooled: bool = False) -> None:
+        self._scan, self.pooled, self.by_cluster = scan, pooled, None
+
+    def __getattr__(self, name: str) -> Floats:
+        if name not in ("positive", "negative"):
+            raise AttributeError(name)
+        self.positive, self.negative = self._scan.influences()
+        return self.positive if name == "positive" else self.negative
+
+    def squares(self, positive: Numbers, negative: Numbers) -> tuple[float, float]:
+        if "positive" in vars(self):  # and so may have been rescaled
+            return super().squares(positive, negative)
+        return self._scan.squares(positive, negative)
 
 
 @dataclass(slots=True)
@@ -55,8 +87,7 @@ def spread(tally: Tally, influence: Influence) -> Spread:
     positive, negative = tally.positive, tally.negative
     if positive.squared is None or negative.squared is None:
         return Spread(math.nan, math.nan, (math.nan, math.nan))
-    terms = (positive.squared, influence.positive), (negative.squared, influence.negative)
-    sums = on_both(lambda term: dot_squares(*term), terms[0], terms[1], len(tally))
+    sums = influence.squares(positive.squared, negative.squared)
     independent = _of_rows(tally, sums, influence.pooled)
     rows = tally.rows
     if rows is None or (rows.cluster is None and rows.sample.study is None):
@@ -65,18 +96,15 @@ def spread(tally: Tally, influence: Influence) -> Spread:
     found = independent if rows.cluster is None else _of_clusters(rows, by_row, influence.pooled)
     if independent.variance > 0 and found.variance > independent.variance:
         found.design_effect = found.variance / independent.variance
-    return _of_study(found, rows, by_row)
+    return _of_study(found, tally, by_row)
 
 
 def paired_spread(tally: Tally, influence: Influence, other: Tally, taken: Influence) -> Spread:
     """The spread of one statistic minus another of the same rows."""
     assert tally.rows is not None
     assert other.rows is not None
-    terms = (tally.rows, influence), (other.rows, taken)
-    difference, subtracted = on_both(
-        lambda term: row_influences(*term), terms[0], terms[1], len(tally)
-    )
-    difference -= subtracted
+    difference = row_influences(tally.rows, influence)
+    difference -= row_influences(other.rows, taken)
     return spread_of_rows(tally, difference, pooled=influence.pooled)
 
 
@@ -85,10 +113,11 @@ def spread_of_rows(tally: Tally, by_row: Floats, *, pooled: bool) -> Spread:
     rows = tally.rows
     assert rows is not None
     if rows.cluster is not None:
-        return _of_study(_of_clusters(rows, by_row, pooled), rows, by_row)
-    squared, is_positive = rows.sample.squared_mass(), rows.sample.positive
-    sums = [dot_squares(squared * member, by_row) for member in (is_positive, ~is_positive)]
-    return _of_study(_of_rows(tally, (sums[0], sums[1]), pooled), rows, by_row)
+        return _of_study(_of_clusters(rows, by_row, pooled), tally, by_row)
+    sample = rows.sample
+    squared = sample.frequencies if sample.weights is None else sample.squared_mass()
+    sums = class_squares(by_row, sample.positive, squared)
+    return _of_study(_of_rows(tally, sums, pooled), tally, by_row)
 
 
 def shared_covariance(tally: Tally, influence: Influence, other: Tally, taken: Influence) -> float:
@@ -96,8 +125,8 @@ def shared_covariance(tally: Tally, influence: Influence, other: Tally, taken: I
     if not (tally.is_clustered and other.is_clustered):
         return 0.0
     (codes, totals), (other_codes, other_totals) = (
-        _cluster_totals(tally, influence),
-        _cluster_totals(other, taken),
+        cluster_totals(tally, influence),
+        cluster_totals(other, taken),
     )
     places = np.minimum(np.searchsorted(other_codes, codes), len(other_codes) - 1)
     shared = np.flatnonzero(other_codes[places] == codes)
@@ -107,25 +136,37 @@ def shared_covariance(tally: Tally, influence: Influence, other: Tally, taken: I
     return correction * dot(totals[shared], other_totals[places[shared]])
 
 
-def _cluster_totals(tally: Tally, influence: Influence) -> tuple[Numbers, Floats]:
+def cluster_totals(tally: Tally, influence: Influence) -> tuple[Numbers, Floats]:
     """The clusters' own codes, increasing, and each one's influence."""
-    if influence._by_cluster is None:
+    if influence.by_cluster is None:
         assert tally.rows is not None
         sample, by_row = tally.rows.sample, row_influences(tally.rows, influence)
         if study := sample.study:
             sample, by_row = study.rows, study.weights.influences(by_row, study.rows.mass())
         assert sample.clusters is not None
         codes, cluster = np.unique(sample.clusters, return_inverse=True)
-        influence._by_cluster = codes, np.bincount(cluster, by_row * sample.mass()).astype(float)
-    return influence._by_cluster
+        influence.by_cluster = codes, np.bincount(cluster, by_row * sample.mass()).astype(float)
+    return influence.by_cluster
 
 
-def _of_study(fixed: Spread, rows: RowIndex, by_row: Floats) -> Spread:
+def _of_study(fixed: Spread, tally: Tally, by_row: Floats) -> Spread:
     """The spread with the weights held fixed, corrected for their having been estimated."""
-    study = rows.sample.study
+    study = None if tally.rows is None else tally.rows.sample.study
+    if study is not None and study.weights.follows_scores and tally.has_both_classes:
+        # A positive that looks like a negative is as heavy as one, and may not have been met yet.
+        heft = (tally.positive.total / tally.positive.size) / (
+            tally.negative.total / tally.negative.size
+        )
+        fixed.sizes = fixed.sizes[0] * min(heft, 1), fixed.sizes[1] / max(heft, 1)
+        fixed.design_effect *= max(heft, 1 / heft)
     if study is not None and fixed.variance > 0:
         units = study.by_unit(by_row)
         variance = dot(units, units) * unbiased(study.units)
+        if study.weights.follows_scores and variance > 0:
+            # A few heavy rows can be most of it: Satterthwaite's rule, with each unit a term.
+            repeats = study.rows.frequencies if study.cluster is None else None
+            shares = np.square(units) / variance
+            fixed.df = min(fixed.df, 2 / dot(shares, shares / (1 if repeats is None else repeats)))
         shrinkage = variance / fixed.variance
         fixed.variance = variance
         fixed.by_class = shrinkage * fixed.by_class[0], shrinkage * fixed.by_class[1]
@@ -140,10 +181,7 @@ def kish(masses: Numbers) -> float:
 
 def row_influences(rows: RowIndex, influence: Influence) -> Floats:
     """Each row's influence, for each unit of its mass."""
-    both = np.concatenate((influence.negative, influence.positive))
-    places = rows.sample.positive * len(influence.negative)
-    places += rows.entry
-    return gathered(both, places)
+    return looked_up(rows.entry, rows.sample.positive, influence.positive, influence.negative)
 
 
 def unbiased(units: float) -> float:
@@ -180,11 +218,9 @@ def _of_rows(tally: Tally, sums: tuple[float, float], pooled: bool) -> Spread:
 
 def _of_clusters(rows: RowIndex, influence: Floats, pooled: bool) -> Spread:
     assert rows.cluster is not None
-    mass = rows.sample.mass()
-    slot = 2 * rows.cluster + ~rows.sample.positive
-    slots = 2 * (int(rows.cluster.max()) + 1)
-    masses = np.bincount(slot, mass, slots).reshape(-1, 2).T
-    positive, negative = np.bincount(slot, influence * mass, slots).reshape(-1, 2).T
+    sample = rows.sample
+    mass = sample.frequencies if sample.weights is None else sample.mass()
+    *masses, positive, negative = cluster_sums(rows.cluster, sample.positive, influence, mass)
     overall = unbiased(int(np.count_nonzero(masses[0] + masses[1])))
     factors = [overall if pooled else unbiased(int(np.count_nonzero(side))) for side in masses]
     result = _combine(

@@ -1,12 +1,12 @@
 """Counting ordered pairs in O(n log n), with Fenwick's (1994) tree of running sums."""
 
-import numba
 import numpy as np
 
 from youden.stats.arrays import Floats, Indices
+from youden.stats.kernels.compiler import Kernel
 
 
-@numba.njit(cache=True, nogil=True)
+@Kernel
 def mass_outranked(levels: Indices, ranks: Indices, added: Floats, n_ranks: int) -> Floats:
     """For each row, what the rows of earlier levels added under its rank; half, at its rank.
 

@@ -1,9 +1,10 @@
-"""A second core for large arrays. numpy lets go of the interpreter while it works on them."""
+"""Every core that the process may use, for large arrays. Results never depend on how many."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import count
 from typing import TypeVar
 
 import numpy as np
@@ -14,37 +15,57 @@ T = TypeVar("T")
 R = TypeVar("R")
 WORTH_A_THREAD = 200_000
 """Below this many values, handing work over takes about as long as doing it."""
+CHUNK = 1 << 18
+"""Fixed, so that sums are rounded alike on every machine."""
 
 
 @cache
-def _helper(process: int) -> ThreadPoolExecutor:
-    """One for each process. A fork inherits no thread, and work queued for it would never go."""
-    return ThreadPoolExecutor(1, "youden-helper")
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """For each process. A fork inherits no thread, and work queued for one would never go."""
+    return ThreadPoolExecutor(max(cores() - 1, 1), "youden-helper")
+
+
+def chunks(size: int) -> list[slice]:
+    if size <= CHUNK:
+        return [slice(0, size)]
+    return [slice(start, min(start + CHUNK, size)) for start in range(0, size, CHUNK)]
+
+
+def on_each(function: Callable[[T], R], items: Sequence[T], size: int) -> list[R]:
+    """The function of each item. `size` is about how many values all of them go over."""
+    if size < WORTH_A_THREAD or len(items) < 2:
+        return [function(item) for item in items]
+    results: dict[int, R] = {}
+    turns = count()
+
+    def work() -> None:
+        while (index := next(turns)) < len(items):
+            results[index] = function(items[index])
+
+    lent = [_helpers(os.getpid()).submit(work) for _ in range(min(cores(), len(items)) - 1)]
+    try:
+        work()
+    finally:
+        for help_ in lent:
+            if not help_.cancel():  # a helper that is busy with another call is not waited for
+                help_.result()
+    return [results.pop(index) for index in range(len(items))]
 
 
 def on_both(function: Callable[[T], R], first: T, second: T, size: int) -> tuple[R, R]:
-    """The function of each. The results do not depend on which thread made them."""
-    if size < WORTH_A_THREAD:
-        return function(first), function(second)
-    lent = _helper(os.getpid()).submit(function, second)
-    own = function(first)
-    # If the helper is busy with another request, take the work back.
-    return own, function(second) if lent.cancel() else lent.result()
+    one, other = on_each(function, (first, second), size)
+    return one, other
 
 
-def on_halves(function: Callable[[slice], object], size: int) -> None:
-    if size < WORTH_A_THREAD:
-        function(slice(0, size))
-    else:
-        on_both(function, slice(0, size // 2), slice(size // 2, size), size)
-
-
-def sort_in_place(values: Numbers) -> None:
-    if len(values) < WORTH_A_THREAD:
-        values.sort()
-        return
-    values.partition(len(values) // 2)
-    on_halves(lambda half: values[half].sort(), len(values))
+def on_chunks(function: Callable[[slice], R], size: int) -> list[R]:
+    return on_each(function, chunks(size), size)
 
 
 def gathered(values: Numbers, rows: Indices) -> Numbers:
@@ -53,7 +74,7 @@ def gathered(values: Numbers, rows: Indices) -> Numbers:
         return values.take(rows)
     result = np.empty(len(rows), values.dtype)
     # Unlike the default mode, `clip` writes straight to `out`.
-    on_halves(lambda half: values.take(rows[half], out=result[half], mode="clip"), len(rows))
+    on_chunks(lambda part: values.take(rows[part], out=result[part], mode="clip"), len(rows))
     return result
 
 

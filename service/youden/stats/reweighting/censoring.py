@@ -5,6 +5,7 @@ horizon, and has weight 1 / G(horizon). G is the Kaplan-Meier curve of censoring
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class CensoringCurve:
 
 @dataclass(frozen=True, slots=True)
 class CensoringWeights:
+    follows_scores: ClassVar[bool] = False
     known: Indices
     factors: Floats
     steps: Indices

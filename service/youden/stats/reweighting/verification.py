@@ -7,6 +7,7 @@ nearest in rank, which is its own score's if there is one.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,6 +25,7 @@ NEARBY = 10
 
 @dataclass(frozen=True, slots=True)
 class VerificationWeights:
+    follows_scores: ClassVar[bool] = True
     known: Indices
     factors: Floats
     pools: Indices

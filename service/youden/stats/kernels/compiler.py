@@ -1,0 +1,93 @@
+"""Loops written once in Python, and compiled by numba as soon as that pays.
+
+Loading the compiler takes longer than a small job does. So a kernel runs as it is written until the
+process has done enough work to earn that time back. Both ways give the same bits.
+"""
+
+import inspect
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+P = ParamSpec("P")
+R = TypeVar("R")
+INTERPRETED_ITEMS = 150_000
+"""Going over so many takes about as long as loading numba and a few kernels from its cache."""
+WHILE_WARMING_UP = 20_000
+"""A job up to this size is over sooner than a warm-up would let it have the compiler."""
+
+
+class _Policy:
+    items_left = INTERPRETED_ITEMS
+    warming_up: int | None = None
+    """The thread that is."""
+
+    def interprets(self, items: int) -> bool:
+        if self.warming_up is not None:
+            return self.warming_up != threading.get_ident() and items <= WHILE_WARMING_UP
+        self.items_left -= items
+        return self.items_left >= 0
+
+
+_policy = _Policy()
+
+
+@contextmanager
+def warming_up() -> Iterator[None]:
+    """Compile each kernel that this thread calls, and keep other threads' small jobs going."""
+    _policy.warming_up, _policy.items_left = threading.get_ident(), -1
+    try:
+        yield
+    finally:
+        _policy.warming_up = None
+
+
+class Kernel(Generic[P, R]):
+    """A decorator for a loop over its first argument, which calls no other Python function.
+
+    Arrays are contiguous, and only those whose names start with `out` are written. Each argument
+    that is no array has the same type in every call. The compiled loop lets go of the interpreter.
+    """
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        self._compiled: dict[tuple[object, ...], Callable[..., R]] = {}
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        dtypes = tuple([getattr(argument, "dtype", None) for argument in args])
+        if dtypes not in self._compiled:
+            if _policy.interprets(np.size(args[0])):  # type: ignore[arg-type]
+                with np.errstate(all="ignore"):
+                    return self.function(*args, **kwargs)
+            self._compiled[dtypes] = self._compile(args)
+        return self._compiled[dtypes](*args, **kwargs)
+
+    def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., R]:
+        import numba
+
+        signature = []
+        for name, value in zip(inspect.signature(self.function).parameters, arguments, strict=True):
+            kind: Any = numba.typeof(value)  # type: ignore[no-untyped-call]
+            if isinstance(value, np.ndarray):
+                # One version then serves writable, read-only and unaligned arrays.
+                is_input = not name.startswith("out")
+                kind = numba.types.Array(
+                    kind.dtype, kind.ndim, "C", readonly=is_input, aligned=not is_input
+                )
+            signature.append(kind)
+        # numba names cache files by the function. With a name for each version, processes that
+        # compile at the same time cannot mix them up.
+        version = FunctionType(self.function.__code__, self.function.__globals__)
+        suffixes = (value.dtype.name for value in arguments if hasattr(value, "dtype"))
+        version.__qualname__ = "_".join([version.__name__, *suffixes])
+        compiled: Any = numba.njit(version, nogil=True, error_model="numpy")
+        with suppress(RuntimeError):  # no folder can be written, so it is compiled each time
+            compiled.enable_caching()
+        compiled.compile(tuple(signature))
+        compiled.disable_compile()
+        found: Callable[..., R] = compiled
+        return found

@@ -1,0 +1,162 @@
+"""Scores as integers that sort as they do, with what a row must carry in the low bits.
+
+`np.sort` of such keys is several times faster than `argsort`. A score's *level* is its magnitude's
+bits, with the sign that puts the most positive-looking score first; 0.0 and -0.0 share one. Keys
+are dealt into buckets of levels, which cores then sort apart.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers
+from youden.stats.kernels.compiler import Kernel
+from youden.stats.kernels.parallel import WORTH_A_THREAD, chunks, cores, on_each
+
+SAMPLED = 1024
+"""So many scores place the buckets' edges to within a few percent of the rows."""
+MOST_BUCKETS = 16
+"""Past this, finding a row's bucket costs more than further cores save."""
+
+
+@dataclass(frozen=True, slots=True)
+class SortedKeys:
+    keys: Numbers
+    ends: list[int]
+    """Of the buckets, from 0. No tie spans two."""
+    below_zero: int
+    """How many rows have a negative level."""
+
+    @property
+    def buckets(self) -> list[slice]:
+        return [slice(start, stop) for start, stop in pairwise(self.ends) if start < stop]
+
+
+def bits_of(scores: Numbers) -> Numbers:
+    return np.ascontiguousarray(scores).view(f"i{scores.itemsize}")
+
+
+def with_labels(scores: Numbers, positive: Flags, sign: int) -> SortedKeys:
+    """Keys of the scores' width, with the label in the last bit.
+
+    A bucket's levels have one sign, so that bit is free to make room.
+    """
+    bits, labels = bits_of(scores), np.ascontiguousarray(positive)
+    keys, magnitude = np.empty_like(bits), _magnitude(bits)
+
+    def deal(part: slice, pivots: Indices, places: Indices) -> None:
+        _deal_labels(bits[part], labels[part], sign, magnitude, pivots, places, keys)
+
+    return _sorted(bits, sign, keys, deal, 0)
+
+
+def with_indices(scores: Numbers, sign: int) -> tuple[SortedKeys, int]:
+    """Keys whose last bits are the row's index, and the mask of those bits.
+
+    A double loses as many of its own.
+    """
+    bits, mask = bits_of(scores), (1 << len(scores).bit_length()) - 1
+    keys, magnitude = np.empty(len(bits), np.int64), _magnitude(bits)
+    shift = 64 - 8 * bits.itemsize
+
+    def deal(part: slice, pivots: Indices, places: Indices) -> None:
+        _deal_indices(bits[part], part.start, sign, magnitude, shift, mask, pivots, places, keys)
+
+    return _sorted(bits, sign, keys, deal, mask >> shift), mask
+
+
+def scores_of(keys: Numbers, is_below_zero: Flags, sign: int) -> Floats:
+    """The scores in `with_labels`' keys. An infinite one is read as the largest double."""
+    half = (_magnitude(keys) >> 1) + 1
+    levels = (keys >> 1) + np.where(is_below_zero, -half, half).astype(keys.dtype)
+    sizes = np.minimum(np.abs(levels).view(f"f{keys.itemsize}"), LARGEST, dtype=float)
+    return np.asarray(np.where(levels * sign > 0, -sizes, sizes))
+
+
+def _magnitude(bits: Numbers) -> int:
+    return (1 << (8 * bits.itemsize - 1)) - 1
+
+
+def _sorted(
+    bits: Numbers,
+    sign: int,
+    keys: Numbers,
+    deal: Callable[[slice, Indices, Indices], None],
+    lost: int,
+) -> SortedKeys:
+    """`lost` masks the bits of a level that its key lacks, and no bucket may end inside them."""
+    rows, magnitude, pivots = len(bits), _magnitude(bits), np.zeros(1, np.intp)
+    if rows >= WORTH_A_THREAD:
+        sample = bits[:: rows // SAMPLED].astype(np.intp)
+        levels = np.sort(np.where(sample < 0, sample & magnitude, -sample) * sign)
+        buckets = min(cores(), MOST_BUCKETS)
+        pivots = np.union1d(pivots, levels[np.arange(1, buckets) * len(levels) // buckets] & ~lost)
+    parts = chunks(rows)
+    counts = np.array(on_each(lambda p: _count(bits[p], sign, magnitude, pivots), parts, rows))
+    ends = counts.T.cumsum().reshape(-1, len(parts))
+    places = np.ascontiguousarray(ends.T - counts)
+    on_each(lambda index: deal(parts[index], pivots, places[index]), range(len(parts)), rows)
+    found = SortedKeys(keys, [0, *ends[:, -1].tolist()], int(ends[pivots.searchsorted(0), -1]))
+    on_each(lambda bucket: keys[bucket].sort(), found.buckets, rows)
+    return found
+
+
+@Kernel
+def _count(bits: Numbers, sign: int, magnitude: int, pivots: Indices) -> Indices:
+    """How many levels fall before, between and after the pivots."""
+    counts = np.zeros(len(pivots) + 1, np.intp)
+    counts[0] = len(bits)
+    for index, pivot in enumerate(pivots):
+        reaching = 0
+        for row in range(len(bits)):
+            size = np.int64(bits[row]) & magnitude
+            reaching += (size if (bits[row] < 0) == (sign > 0) else -size) >= pivot
+        counts[index] -= reaching
+        counts[index + 1] = reaching
+    return counts
+
+
+@Kernel
+def _deal_labels(
+    bits: Numbers,
+    labels: Flags,
+    sign: int,
+    magnitude: int,
+    pivots: Indices,
+    places: Indices,
+    out_keys: Numbers,
+) -> None:
+    free, half = places.astype(np.uintp), (magnitude >> 1) + 1
+    for row in range(len(bits)):
+        size = np.int64(bits[row]) & magnitude
+        level = size if (bits[row] < 0) == (sign > 0) else -size
+        bucket = np.uintp(0)
+        for pivot in pivots:
+            bucket += np.uintp(level >= pivot)
+        out_keys[free[bucket]] = 2 * (level + (half if level < 0 else -half)) + labels[row]
+        free[bucket] += np.uintp(1)
+
+
+@Kernel
+def _deal_indices(
+    bits: Numbers,
+    first: int,
+    sign: int,
+    magnitude: int,
+    shift: int,
+    mask: int,
+    pivots: Indices,
+    places: Indices,
+    out_keys: Numbers,
+) -> None:
+    free = places.astype(np.uintp)
+    for row in range(len(bits)):
+        size = np.int64(bits[row]) & magnitude
+        level = size if (bits[row] < 0) == (sign > 0) else -size
+        bucket = np.uintp(0)
+        for pivot in pivots:
+            bucket += np.uintp(level >= pivot)
+        out_keys[free[bucket]] = ((level << shift) & ~mask) | (first + row)
+        free[bucket] += np.uintp(1)

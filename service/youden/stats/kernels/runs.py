@@ -1,0 +1,144 @@
+"""Adding up each class in each run of tied scores, once the rows are in order."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from youden.stats.arrays import Flags, Floats, Indices, Numbers
+from youden.stats.kernels.compiler import Kernel
+from youden.stats.kernels.keys import SortedKeys
+from youden.stats.kernels.parallel import chunks, on_each
+
+NO_FLOATS, NO_INTEGERS = np.zeros(0), np.zeros(0, np.int64)
+"""What a kernel is given for an array that is absent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sums:
+    """Each array has a row for the positives and one for the negatives, and a column an entry."""
+
+    counts: Numbers
+    masses: Floats
+    """These two have no columns when there are no weights."""
+    squares: Floats
+
+
+def count_keys(found: SortedKeys) -> tuple[Numbers, Numbers, int]:
+    """The counts at each distinct score, a key of each, and how many have a negative level."""
+    keys, buckets = found.keys, found.buckets
+    sizes = on_each(lambda bucket: _distinct(keys[bucket]), buckets, len(keys))
+    ends = [0, *accumulate(sizes)]
+    is_tied = ends[-1] < len(keys)
+    counts = np.empty((2, ends[-1]), np.int32 if is_tied else np.int8)
+    distinct = np.empty(ends[-1], keys.dtype) if is_tied else keys
+
+    def count(index: int) -> None:
+        own, entries = keys[buckets[index]], slice(ends[index], ends[index + 1])
+        if is_tied:
+            _count_tied(own, counts[0, entries], counts[1, entries], distinct[entries])
+        else:
+            _count_lone(own, counts[0, entries], counts[1, entries])
+
+    on_each(count, range(len(buckets)), len(keys))
+    below = sum(n for n, b in zip(sizes, buckets, strict=True) if b.stop <= found.below_zero)
+    return counts, distinct, below
+
+
+def add_runs(
+    order: Indices,
+    is_start: Flags,
+    positive: Flags,
+    weights: Floats,
+    frequencies: Numbers,
+    out_entry: Indices,
+) -> Sums:
+    """Also writes each row's entry, unless that array is empty."""
+    rows = len(order)
+    # Each part starts where a run does, so that no two write to one entry.
+    edges = [part.start + int(is_start[part.start :].argmax()) for part in chunks(rows)[1:]]
+    edges = [0, *sorted({edge for edge in edges if is_start[edge]}), rows]
+    parts = [slice(*edges[index : index + 2]) for index in range(len(edges) - 1)]
+    firsts = [0, *accumulate([int(np.count_nonzero(is_start[part])) for part in parts])]
+    entries = firsts[-1]
+    counts = np.zeros((2, entries), np.int64 if entries < rows or len(frequencies) else np.int8)
+    masses, squares = np.zeros((2, 2, entries if len(weights) else 0))
+
+    def add(index: int) -> None:
+        part, design = parts[index], (positive, weights, frequencies)
+        _add(
+            order[part], is_start[part], firsts[index], *design, counts, masses, squares, out_entry
+        )
+
+    on_each(add, range(len(parts)), rows)
+    return Sums(counts, masses, squares)
+
+
+@Kernel
+def _distinct(keys: Numbers) -> int:
+    found = 1
+    for place in range(len(keys) - 1):
+        found += (keys[place] >> 1) != (keys[1:][place] >> 1)
+    return int(found)
+
+
+@Kernel
+def _count_lone(keys: Numbers, out_positives: Numbers, out_negatives: Numbers) -> None:
+    for place in range(len(keys)):
+        out_positives[place] = keys[place] & 1
+        out_negatives[place] = ~keys[place] & 1
+
+
+@Kernel
+def _count_tied(
+    keys: Numbers, out_positives: Numbers, out_negatives: Numbers, out_keys: Numbers
+) -> None:
+    # Writing each run's counts over and over spares a branch that no processor could foresee.
+    entry, positives, rows, before = np.uintp(0), 0, 0, keys[0] >> 1
+    for key in keys:
+        is_same = (key >> 1) == before
+        entry += np.uintp(not is_same)
+        positives, rows, before = positives * is_same + (key & 1), rows * is_same + 1, key >> 1
+        out_positives[entry], out_negatives[entry], out_keys[entry] = (
+            positives,
+            rows - positives,
+            key,
+        )
+
+
+@Kernel
+def _add(
+    order: Indices,
+    is_start: Flags,
+    first: int,
+    positive: Flags,
+    weights: Floats,
+    frequencies: Numbers,
+    out_counts: Numbers,
+    out_masses: Floats,
+    out_squares: Floats,
+    out_entry: Indices,
+) -> None:
+    # Short loops that only fetch let the processor wait for many shuffled rows at once.
+    step, entry = 512, first - 1
+    sides, counts, fetched = np.empty(step, np.uintp), np.ones(step, np.int64), np.empty(step)
+    for start in range(0, len(order), step):
+        rows = order[start : start + step]
+        for place in range(len(rows)):
+            sides[place] = not positive[np.uintp(rows[place])]
+        if len(frequencies):
+            for place in range(len(rows)):
+                counts[place] = frequencies[np.uintp(rows[place])]
+        if len(weights):
+            for place in range(len(rows)):
+                fetched[place] = weights[np.uintp(rows[place])]
+        for place in range(len(rows)):
+            entry += is_start[start + place]
+            side, column = sides[place], np.uintp(entry)
+            out_counts[side, column] += counts[place]
+            if len(weights):
+                mass = counts[place] * fetched[place]
+                out_masses[side, column] += mass
+                out_squares[side, column] += mass * fetched[place]
+            if len(out_entry):
+                out_entry[np.uintp(rows[place])] = entry

@@ -1,0 +1,31 @@
+"""Compiling every kernel ahead of need, so that no request waits for it."""
+
+from itertools import product
+
+import numpy as np
+
+from youden.stats.core.counting import tally_follow_up, tally_rows
+from youden.stats.core.sample import Sample
+from youden.stats.discrimination.auc import measure_auc
+from youden.stats.discrimination.concordance import measure_concordance
+from youden.stats.inference.variance import paired_spread
+from youden.stats.kernels.compiler import warming_up
+from youden.stats.kernels.sorting import FEW_ROWS
+
+
+def warm_up() -> None:
+    """Go once down each path, the commonest first. It takes a moment once numba has a cache."""
+    generator = np.random.default_rng(0)
+    distinct, counted = generator.permutation(FEW_ROWS) / FEW_ROWS, np.arange(FEW_ROWS)
+    positive = counted % 3 == 0
+    shapes = distinct[:9], distinct[:9].round(), distinct, distinct.round(1), distinct.round(3)
+    with warming_up():
+        for kind, is_complex, scores in product((float, np.float32), (False, True), shapes):
+            rows = slice(len(scores))
+            sample = Sample(positive[rows], scores.astype(kind))
+            if is_complex:
+                sample.weights, sample.clusters = distinct[rows] + 1, counted[rows] // 2
+            measure_auc(tally_rows(sample, 1))
+        paired = measure_auc(tally_rows(Sample(positive, distinct), 1, keep_rows=True))
+        paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
+        measure_concordance(tally_follow_up(Sample(positive, distinct, times=distinct), 1), [None])

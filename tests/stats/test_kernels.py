@@ -1,0 +1,76 @@
+"""Kernels give the same bits as written or compiled, and on any number of cores."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from youden.stats.core.counting import tally_rows
+from youden.stats.core.sample import Sample
+from youden.stats.discrimination.auc import measure_auc
+from youden.stats.kernels import compiler, keys, parallel
+from youden.stats.kernels.compiler import Kernel
+from youden.stats.warm_up import warm_up
+
+
+def samples(rows):
+    generator = np.random.default_rng(0)
+    positive = generator.random(rows) < 0.3
+    scores, weights = generator.normal(positive), generator.lognormal(size=rows)
+    for shaped in (
+        scores,
+        scores.round(1),
+        scores.round(4),
+        scores.astype(np.float32),
+        np.sort(scores),
+    ):
+        yield Sample(positive, shaped)
+        yield Sample(positive, shaped, weights, 1 + np.arange(rows) % 3, np.arange(rows) // 3)
+
+
+def results(rows):
+    measured = (measure_auc(tally_rows(sample, 1)) for sample in samples(rows))
+    return [(one.value, one.spread.variance) for one in measured]
+
+
+def all_kernels():
+    modules = [module for name, module in sys.modules.items() if name.startswith("youden.")]
+    return {item for module in modules for item in vars(module).values() if type(item) is Kernel}
+
+
+def test_as_written_or_compiled(monkeypatch):
+    with compiler.warming_up():
+        compiled = results(3000)
+    for kernel in all_kernels():
+        monkeypatch.setattr(kernel, "_compiled", {})
+    monkeypatch.setattr(compiler._policy, "items_left", 10**9)
+    assert results(3000) == compiled
+    assert not any(kernel._compiled for kernel in all_kernels())
+
+
+def test_on_any_number_of_cores(monkeypatch):
+    found = results(600_000)
+    for sample, (value, _) in zip(samples(600_000), found[:2], strict=False):
+        expected = roc_auc_score(sample.positive, sample.scores, sample_weight=sample.mass())
+        assert value == pytest.approx(expected, rel=1e-12)
+    for cores in (1, 7):
+        for module in (keys, parallel):
+            monkeypatch.setattr(module, "cores", lambda cores=cores: cores)
+        assert results(600_000) == found
+
+
+def test_the_warm_up_leaves_nothing_to_compile(monkeypatch):
+    for kernel in all_kernels():
+        monkeypatch.setattr(kernel, "_compiled", {})
+    warm_up()
+    assert [kernel.function.__name__ for kernel in all_kernels() if not kernel._compiled] == []
+    monkeypatch.setattr(Kernel, "_compile", None)
+    assert results(300_000) != results(50)
+
+
+def test_a_small_job_does_not_load_the_compiler():
+    code = "import sys, youden; youden.auc(labels=[0, 1], scores=[1, 2])"
+    code += "; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
