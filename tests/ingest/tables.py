@@ -85,3 +85,11 @@ def xlsx_bytes(**sheets):
                 sheet.append(row)
     workbook.save(sink)
     return sink.getvalue()
+
+
+def damaged(body, rng):
+    body = bytearray(body)
+    for _ in range(rng.randint(1, 3)):
+        place = rng.randrange(len(body))
+        body[place] = rng.choice([0, 1, 127, 255, rng.randrange(256), rng.choice(body)])
+    return bytes(body[: rng.randrange(len(body))] if rng.random() < 0.1 else body)

@@ -3,13 +3,14 @@
 import gzip
 import random
 from contextlib import suppress
+from functools import partial
 
 import pyarrow as pa
 import pytest
 
-from tests.ingest.tables import arrow_bytes, limited, parquet_bytes, read, xlsx_bytes
+from tests.ingest.tables import arrow_bytes, damaged, limited, parquet_bytes, read, xlsx_bytes
 from youden.errors import Refusal, TooLarge, UnknownFormat, Unparseable, Unusable
-from youden.ingest.formats import READERS, XLSX, MissingColumn
+from youden.ingest.formats import XLSX, MissingColumn
 
 TABLE = pa.table({"label": pa.array(["a", "b", "a"]).dictionary_encode(), "score": [0.5, None, 2]})
 BODIES = {
@@ -21,7 +22,7 @@ BODIES = {
     "application/x-ndjson": b'{"label":"a","score":0.5}\n{"label":"b"}\n{"label":"a","score":2}\n',
     XLSX: xlsx_bytes(data=[["label", "score"], ["a", 0.5], ["b"], ["a", 2]]),
 }
-each_format = pytest.mark.parametrize("media_type", READERS)
+each_format = pytest.mark.parametrize("media_type", BODIES)
 
 
 @each_format
@@ -49,7 +50,7 @@ def test_refusals(media_type):
         read(b"", media_type)
 
 
-@pytest.mark.parametrize("media_type", [name for name in READERS if not name.startswith("text/")])
+@pytest.mark.parametrize("media_type", [name for name in BODIES if not name.startswith("text/")])
 def test_another_format_sent_as_csv_is_named(media_type):
     with pytest.raises(UnknownFormat, match=media_type):
         read(BODIES[media_type], "text/csv")
@@ -63,12 +64,34 @@ def test_other_slips():
         read(BODIES["text/csv"], sheet="one")
 
 
-def damaged(body, rng):
-    body = bytearray(body)
-    for _ in range(rng.randint(1, 3)):
-        place = rng.randrange(len(body))
-        body[place] = rng.choice([0, 1, 127, 255, rng.randrange(256), rng.choice(body)])
-    return bytes(body[: rng.randrange(len(body))] if rng.random() < 0.1 else body)
+@pytest.mark.parametrize("write", [parquet_bytes, partial(arrow_bytes, new=pa.ipc.new_file)])
+@pytest.mark.parametrize("rows", [1, 3, 3000])
+def test_files_joined_by_cat_are_refused(write, rows):
+    first = pa.table({"label": [1] * rows, "score": [0.5] * rows})
+    second = pa.table({"label": [0] * 3, "score": [0.25] * 3})
+    with pytest.raises(Unparseable, match="joined end to end"):
+        read(write(first) + write(second), None)
+
+
+@pytest.mark.parametrize("write", [parquet_bytes, arrow_bytes])
+def test_what_a_type_declares_survives(write):
+    period = {"ARROW:extension:name": "pandas.period", "ARROW:extension:metadata": '{"freq": "M"}'}
+    levels = pa.DictionaryArray.from_arrays([2, 0, 2], ["3", "2", "1"], ordered=True)
+    fields = [pa.field("month", pa.int64(), metadata=period), pa.field("score", levels.type)]
+    table = pa.table([[648, 649, 648], levels], pa.schema(fields))
+    assert read(write(table), None, {"month": "key", "score": "number"}) == {
+        "month": ["2024-01", "2024-02", "2024-01"],
+        "score": [3, 1, 3],
+    }
+
+
+def test_runs_and_dates_with_a_time_of_day():
+    runs = pa.RunEndEncodedArray.from_arrays([2, 3], ["a", "b"])
+    days = pa.array([0, 3_600_000, 0]).view(pa.date64())
+    body = arrow_bytes(pa.table({"label": runs, "at": days}))
+    found = read(body, None, {"label": "label", "at": "key"})
+    assert found["label"] == ["a", "a", "b"]
+    assert found["at"][1] == "1970-01-01T01:00:00"
 
 
 @each_format

@@ -9,10 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.ingest.tables import DEFAULTS, WANTED, as_lists, limited, parquet_bytes, xlsx_bytes
+from tests.ingest.tables import (
+    DEFAULTS,
+    WANTED,
+    arrow_bytes,
+    as_lists,
+    limited,
+    parquet_bytes,
+    xlsx_bytes,
+)
 from youden.errors import TooLarge, Unparseable, Unusable
 from youden.ingest import cells
-from youden.ingest.formats import MissingColumn, read_parts
+from youden.ingest.formats import MissingColumn, file_batches, read_parts
 from youden.ingest.inflate import zstd
 from youden.ingest.sources import File
 from youden.ingest.time.instants import instants
@@ -88,3 +96,43 @@ def test_an_optional_column_may_be_absent(body):
         [file(body), file("label,score\n1,3\n")], WANTED, DEFAULTS, optional={"label"}
     )
     assert as_lists(table) == {"label": [None, "1"], "score": [2, 3]}
+
+
+def test_one_part_shows_the_decimal_mark_of_another():
+    parts = [file("label;score\n1;1.250\n"), file("label;score\n0;0,5\n")]
+    assert as_lists(read_parts(parts, WANTED, DEFAULTS))["score"] == [1250, 0.5]
+
+
+def test_folders_give_columns():
+    body, wanted = "label,score\n1,2\n", WANTED | {"site": "key"}
+    paths = ["Site=S%C3%A3o/label=0/a.csv", "site=__HIVE_DEFAULT_PARTITION__/a.csv"]
+    table = read_parts([file(body, path) for path in paths], wanted, DEFAULTS)
+    assert as_lists(table, wanted) == {"label": ["1", "1"], "score": [2, 2], "site": ["São", None]}
+
+
+ROWS = pa.table(
+    {
+        "note": ['two\n"lines"', "one"] * 3000,
+        "label": ["a", "b", "c"] * 2000,
+        "score": np.arange(6000) / 4,
+    }
+)
+CSV = b"\xef\xbb\xbfA title\n" + ROWS.to_pandas().to_csv(sep=";", decimal=",").encode()
+STORED = {
+    "a.csv": CSV,
+    "a.csv.gz": gzip.compress(CSV),
+    "a.jsonl": ROWS.to_pandas().to_json(orient="records", lines=True).encode(),
+    "a.parquet": parquet_bytes(ROWS),
+    "a.arrows": arrow_bytes(ROWS, rows=100),
+    "a.arrow": arrow_bytes(ROWS, pa.ipc.new_file, rows=100),
+}
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_file_in_batches_gives_the_same_rows(tmp_path, name):
+    (tmp_path / name).write_bytes(STORED[name])
+    wanted = WANTED | {"site": "key"}
+    parts = list(file_batches(tmp_path / name, wanted, 1000, name=f"site=x/{name}"))
+    assert max(read_parts([part], wanted, DEFAULTS).n_rows for part in parts) < 2000
+    expected = ROWS.drop_columns("note").to_pydict() | {"site": ["x"] * len(ROWS)}
+    assert as_lists(read_parts(parts, wanted, DEFAULTS), wanted) == expected

@@ -4,7 +4,9 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -30,6 +32,18 @@ def unpacked(body: pa.Buffer, content_encoding: str, budget: Budget) -> pa.Buffe
     """A file's contents. It may be compressed in itself, whatever was done to it on the way."""
     body = inflate(body, content_encoding, budget)
     return inflate(body, _compression(body), budget)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    """A file's contents as a stream, inflated as they are read."""
+    with path.open("rb") as file:
+        encoding = _compression(pa.py_buffer(file.peek(4)))
+        try:
+            yield _OPENERS[encoding](file) if encoding else file
+        except (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError):
+            message = f"The data is cut short, damaged or not {encoding} data."
+            raise Unparseable(message, Remedy.WHOLE_FILE) from None
 
 
 def _compression(body: pa.Buffer) -> str:

@@ -19,6 +19,7 @@ class File:
     charset: str | None = None
     content_encoding: str = ""
     name: str | None = None
+    """Its path inside the table's folder. A folder named key=value gives it that column."""
 
 
 Part: TypeAlias = File | pa.Table

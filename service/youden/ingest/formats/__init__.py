@@ -16,9 +16,10 @@ from youden.ingest.formats.headers import EmptyFile, MissingColumn
 from youden.ingest.formats.media_types import MEDIA_TYPES, SUFFIXES, XLSX
 from youden.ingest.formats.ndjson import read_ndjson
 from youden.ingest.formats.parquet import read_parquet
+from youden.ingest.formats.partitions import allowing_for, partition_of, with_partition
 from youden.ingest.formats.parts import RunningBudget, joined
 from youden.ingest.formats.upload import Table, Upload
-from youden.ingest.formats.xlsx import read_xlsx
+from youden.ingest.formats.workbook import read_workbook
 from youden.ingest.inflate import unpacked
 from youden.ingest.sources import File, Part
 
@@ -40,7 +41,7 @@ READERS: Mapping[str, Callable[[Upload], Table]] = {
     media_types.ARROW_FILE: read_arrow,
     media_types.PARQUET: read_parquet,
     media_types.NDJSON: read_ndjson,
-    XLSX: read_xlsx,
+    **dict.fromkeys(media_types.WORKBOOKS, read_workbook),
 }
 _NO_BYTES = pa.py_buffer(b"")
 
@@ -97,5 +98,6 @@ def _read_part(part: Part, upload: Upload) -> Table:
     if not body.size:
         raise EmptyFile
     media_type = media_types.format_of(body, stated, name)
-    reader = read_xlsx if media_type in media_types.WORKBOOKS else READERS[media_type]
-    return reader(replace(upload, body=body, charset=charset))
+    partition = partition_of(name, upload)
+    upload = allowing_for(partition, replace(upload, body=body, charset=charset))
+    return with_partition(READERS[media_type](upload), partition, upload)

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from youden.ingest.cells.categorical import same_memory
+from youden.ingest.cells.encoding import same_memory
 from youden.ingest.columns import Column, Extension, Values
 from youden.ingest.formats.arrow_sizes import inflated_size, messages
 from youden.ingest.formats.damage import check_type, refusing_damage
@@ -16,7 +15,6 @@ from youden.ingest.formats.upload import Table, Upload
 
 _TOO_LARGE = "The Arrow data is too large once inflated, in bytes"
 _BYTES_PER_CHUNK = 1024  # the objects that describe one column of one batch
-_BYTES_PER_RUN_ROW = 16  # an index and a value
 
 
 def read_arrow(upload: Upload) -> Table:
@@ -36,7 +34,7 @@ def read_arrow(upload: Upload) -> Table:
             reader = open_reader(upload.body, options=options)
         table = pa.Table.from_batches(_checked_batches(upload, reader, is_file), reader.schema)
         read = {
-            position: stored_column(upload, table.field(at), table.column(at))
+            position: stored_column(table.field(at), table.column(at))
             for at, position in enumerate(fields)
         }
         return Table(wanted_columns(upload, headers, places, read))
@@ -49,14 +47,12 @@ def read_in_memory(upload: Upload, table: pa.Table) -> Table:
     headers = table.column_names
     places = find_places(upload, headers)
     upload.budget.check_rows(len(table))
-    read = {
-        at: stored_column(upload, table.field(at), table.column(at)) for at, _ in places.values()
-    }
+    read = {at: stored_column(table.field(at), table.column(at)) for at, _ in places.values()}
     return Table(wanted_columns(upload, headers, places, read))
 
 
-def stored_column(upload: Upload, field: Any, values: Values) -> Column:
-    """A typed column with what its field says of it, and with runs written out."""
+def stored_column(field: Any, values: Values) -> Column:
+    """A typed column, with what only its field can tell."""
     kind: Any = values.type
     extension, metadata = None, field.metadata or {}
     if isinstance(kind, pa.ExtensionType):
@@ -64,20 +60,7 @@ def stored_column(upload: Upload, field: Any, values: Values) -> Column:
     elif name := metadata.get(b"ARROW:extension:name"):
         details = metadata.get(b"ARROW:extension:metadata", b"")
         extension = Extension(name.decode(errors="replace"), details)
-    if pa.types.is_run_end_encoded(kind):
-        upload.reserve(_BYTES_PER_RUN_ROW * len(values))
-        values = pa.chunked_array([*map(_without_runs, values.chunks)] or [[]])
     return Column(title(field.name), values, extension=extension)
-
-
-def _without_runs(runs: Any) -> Any:
-    """Numbers are repeated, and all else becomes a dictionary, so that no long text is."""
-    numbers = pa.array(np.arange(len(runs.values)))
-    numbered: Any = pa.RunEndEncodedArray.from_arrays(runs.run_ends, numbers)
-    indices = pc.call_function("run_end_decode", [numbered.slice(runs.offset, len(runs))])
-    if pa.types.is_primitive(runs.values.type) or pa.types.is_dictionary(runs.values.type):
-        return runs.values.take(indices)
-    return pa.DictionaryArray.from_arrays(indices, runs.values)
 
 
 def _check_inflated_size(upload: Upload, is_file: bool, columns: int) -> int:
@@ -111,7 +94,7 @@ def _checked_batches(upload: Upload, reader: Any, is_file: bool) -> Iterator[pa.
                 dictionaries[field] = values
                 upload.budget.check_rows(len(values))
                 size += 0 if earlier is None else values.get_total_buffer_size() + len(values)
-            values.validate(full=True)
+            validate(values)
             size += _viewed_bytes(values)
             if values.type.num_fields:  # whose members are copied out
                 size += values.nbytes
@@ -120,6 +103,11 @@ def _checked_batches(upload: Upload, reader: Any, is_file: bool) -> Iterator[pa.
         if repeated > 2**20 and size:
             upload.budget.reserve(size)
         yield batch
+
+
+def validate(values: Any) -> None:
+    """In full, except that a date64 may have a time of day, as Java and JavaScript write it."""
+    values.validate(full=values.type != pa.date64())
 
 
 def _check_indices(values: Any) -> None:

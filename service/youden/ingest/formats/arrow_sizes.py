@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from youden.ingest.formats.damage import refuse_joined
+
 _MESSAGE_HEADER = 2
 _DICTIONARY_DATA = 1
 _BATCH_BUFFERS, _BATCH_COMPRESSION = 2, 3
 _FOOTER_DICTIONARIES, _FOOTER_BATCHES = 2, 3
 _FILE_TRAILER = 10  # the footer's length, then ARROW1
+_END_OF_STREAM = 8
 
 
 class _FlatTable(NamedTuple):
@@ -49,12 +52,26 @@ def messages(body: pa.Buffer, is_file: bool) -> Iterator[pa.Message]:
         if source.read(8).strip(b"\0\r\n"):  # a reader would leave it out silently
             raise ValueError("more data follows the end of the stream; join them into one stream")
         return
-    data = memoryview(body)
+    refuse_joined_files(body)
+    for offset, _, _ in _blocks(memoryview(body))[0]:
+        yield pa.ipc.read_message(body.slice(offset))
+
+
+def refuse_joined_files(body: pa.Buffer) -> None:
+    """Of files joined by `cat`, a reader would follow the last one's footer into the first."""
+    data = memoryview(body).cast("B")
+    blocks, footer_start = _blocks(data)
+    if max(map(sum, blocks), default=0) + _END_OF_STREAM < footer_start:
+        refuse_joined(data, b"ARROW1")
+
+
+def _blocks(data: memoryview) -> tuple[list[tuple[int, ...]], int]:
+    """Each message's offset and the lengths of its two halves; and the footer's offset."""
     (length,) = struct.unpack_from("<I", data, len(data) - _FILE_TRAILER)
     footer = _pointed_to(data[-_FILE_TRAILER - length :], 0)
-    for field in (_FOOTER_DICTIONARIES, _FOOTER_BATCHES):
-        for offset, _, _ in footer.structs(field, "<qi4xq"):
-            yield pa.ipc.read_message(body.slice(offset))
+    fields = _FOOTER_DICTIONARIES, _FOOTER_BATCHES
+    blocks = [block for field in fields for block in footer.structs(field, "<qi4xq")]
+    return blocks, len(data) - _FILE_TRAILER - length
 
 
 def inflated_size(message: pa.Message) -> int | None:

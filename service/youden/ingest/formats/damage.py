@@ -1,5 +1,6 @@
 """What a library makes of a binary file that it cannot read, as a refusal."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -30,6 +31,15 @@ def refusing_damage(format_name: str) -> Iterator[None]:
             "open it, write it again with plain types and default settings.",
             Remedy.WHOLE_FILE,
         ) from None
+
+
+def refuse_joined(data: memoryview, magic: bytes) -> None:
+    """Files that start and end in `magic` show it twice where `cat` has joined two of them."""
+    if re.search(magic * 2, data):
+        raise Unparseable(
+            "The file is several files joined end to end, which their format does not allow. "
+            "Give them as separate parts, or write them as one file."
+        )
 
 
 def check_type(kind: pa.DataType) -> None:

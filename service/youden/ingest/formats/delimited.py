@@ -14,13 +14,15 @@ from pyarrow import csv
 from youden.errors import Unparseable, quoted
 from youden.ingest.cells.numeric import may_be_rounded
 from youden.ingest.columns import Column, Kind, data_row
-from youden.ingest.formats.charsets import as_one_cell, pieces, utf8
-from youden.ingest.formats.delimited_layout import Layout, find_layout, records
+from youden.ingest.formats.charsets import as_one_cell, refuse_undecoded, utf8, was_guessed
+from youden.ingest.formats.delimited_layout import Header, Layout, find_layout, records
 from youden.ingest.formats.headers import wanted_columns
-from youden.ingest.formats.lines import LONGEST_LINE, count_lines, line_too_long
+from youden.ingest.formats.lines import LONGEST_LINE, count_lines, escaped, line_too_long, replaced
+from youden.ingest.formats.quotes import Quoting
 from youden.ingest.formats.upload import Table, Upload
 
 _BLOCK = 2**20
+_LONGEST_PATTERN = 2**16  # well within what RE2 compiles
 _AS_TEXT: dict[Kind, pa.DataType] = {
     "number": pa.string(),
     "label": pa.dictionary(pa.int32(), pa.string()),
@@ -33,85 +35,60 @@ _COMMON_MISSING = ["", "NA", "N/A", "#N/A", "NULL", "null"]  # others take the w
 
 
 def read_csv(upload: Upload) -> Table:
+    """Delimited text, most likely by commas."""
     return _read(upload, ",")
 
 
 def read_tsv(upload: Upload) -> Table:
+    """Delimited text, most likely by tabs."""
     return _read(upload, "\t")
 
 
 def _read(upload: Upload, delimiter: str) -> Table:
     text = utf8(upload)
     layout = find_layout(upload, text, delimiter)
-    rows = text[layout.header.end :]
-    locate: Callable[[int], str] = partial(_locate, text, layout)
+    rows, places = layout.rows, layout.places
     lines = count_lines(rows)
-    has_quotes = any(b'"' in piece for piece in pieces(rows))
     upload.budget.check_rows(lines)
-    has_text = not {"key", "time"}.isdisjoint(upload.wanted.values())
-    upload.reserve(12 * lines * len(upload.wanted) + (rows.size if has_text else 0))
-    if has_quotes:
-        rows = _without_spaces_before_quotes(upload, rows, layout.delimiter)
-        _refuse_open_quote(rows, layout)
-    parse = partial(_parse, upload, layout, has_quotes)
+    kinds = _kinds(upload, layout)
+    has_text = not {"number", "label"}.issuperset(kinds.values())
+    upload.reserve(12 * lines * len(kinds) + (rows.size if has_text else 0))
+    locate: Callable[[int], str] = partial(_locate, text, layout.header, layout.quoting)
     table = None
     with suppress(pa.ArrowInvalid):
-        table = parse(rows, _TYPED)
+        table = _parse(layout, rows, {at: _TYPED[kind] for at, kind in kinds.items()})
     if table is None or _needs_second_look(table):
         upload.reserve(3 * rows.size)
-        table = _parse_as_text(parse, _without_empty_rows(rows, layout.delimiter), locate)
+        types = {at: _AS_TEXT[kind] for at, kind in kinds.items()}
+        table = _parse_as_text(layout, _without_empty_rows(layout), types, locate)
     locate = locate if upload.is_whole else data_row
-    read = {
-        at: Column("", table[str(at)], locate, layout.decimal_comma)
-        for at, _ in layout.places.values()
-    }
-    return Table(wanted_columns(upload, layout.names, layout.places, read))
+    read = {at: Column("", table[str(at)], locate, layout.decimal_comma) for at in kinds}
+    columns = wanted_columns(upload, layout.names, places, read)
+    if upload.wanted and was_guessed(upload, text):
+        upload.reserve(rows.size)
+        for column in columns.values():
+            refuse_undecoded(column)
+    return Table(columns, layout.notes)
 
 
-def _without_spaces_before_quotes(upload: Upload, rows: pa.Buffer, delimiter: str) -> pa.Buffer:
-    """Arrow takes a quote as one only at the very start of a cell, but people write `1, "a"`."""
-    if delimiter == " " or f'{delimiter} "'.encode() not in rows[:_BLOCK].to_pybytes():
-        return rows
-    upload.reserve(2 * rows.size)
-    mark = rf"\x{ord(delimiter):02x}"
-    opening = rf'(^|[{mark}\r\n]) *("(?:[^"]|"")*")'
-    return _replaced(rows, opening, r"\1\2")
-
-
-def _replaced(text: pa.Buffer, pattern: str, replacement: str) -> pa.Buffer:
-    whole = as_one_cell(text, pa.large_binary())
-    result: pa.Buffer = pc.replace_substring_regex(whole, pattern, replacement)[0].as_buffer()
-    return result
-
-
-def _refuse_open_quote(rows: pa.Buffer, layout: Layout) -> None:
-    """Arrow would take the rows after a quote that never closes as one cell, silently."""
-    ends = rf"\x{ord(layout.delimiter):02x}\r\n"
-    unquoted = rf'[^"{ends}][^{ends}]*'
-    cell = rf'(?:"(?:[^"]|"")*" *|(?:"(?:[^"\r\n]|"")*")?{unquoted})?'
-    whole = as_one_cell(rows, pa.large_binary())
-    if not pc.match_substring_regex(whole, rf"^(?:{cell}[{ends}])*{cell}$")[0].as_py():
-        rest = _replaced(rows, rf"^(?:{cell}[{ends}])*", "")
-        row = count_lines(rows[: rows.size - rest.size + 1])
-        raise Unparseable(
-            f"A quote opens in {data_row(row - 1)} and does not close at the end of a cell: "
-            f"{quoted(rest[:200].to_pybytes().decode(errors='ignore'))}. "
-            "Close it, and double any quote inside a quoted cell."
-        )
+def _kinds(upload: Upload, layout: Layout) -> dict[int, Kind]:
+    """What to parse each position as. A key keeps its text, so it serves any other use."""
+    # Another part may yet show that this one's 1.250 is 1250.
+    is_unsettled = layout.decimal_comma is None and layout.header.delimiter != ","
+    kinds: dict[int, Kind] = {}
+    for name, (position, steps) in layout.places.items():
+        keeps_text = steps or position in kinds or (is_unsettled and not upload.is_whole)
+        kinds[position] = "key" if keeps_text else upload.kind(name)
+    return kinds
 
 
 def _parse(
-    upload: Upload,
     layout: Layout,
-    has_quotes: bool,
     rows: pa.Buffer,
-    types: dict[Kind, pa.DataType],
+    types: dict[int, pa.DataType],
     on_ragged_row: Callable[[Any], Any] | None = None,
 ) -> pa.Table:
-    column_types: dict[str, pa.DataType] = {}
-    for name, (position, steps) in layout.places.items():
-        kind = "key" if steps or str(position) in column_types else upload.kind(name)
-        column_types[str(position)] = types[kind]
+    column_types = {str(position): kind for position, kind in types.items()}
     source: Any = pa.BufferReader(rows if rows.size else b"\n")
     return csv.read_csv(
         source,
@@ -121,8 +98,9 @@ def _parse(
             block_size=LONGEST_LINE if on_ragged_row else _BLOCK,
         ),
         csv.ParseOptions(
-            delimiter=layout.delimiter,
-            newlines_in_values=has_quotes,
+            delimiter=layout.header.delimiter,
+            quote_char=False if layout.quoting is Quoting.NONE else '"',
+            newlines_in_values=layout.quoting is Quoting.ACROSS_LINES,
             invalid_row_handler=on_ragged_row,
         ),
         csv.ConvertOptions(
@@ -151,15 +129,19 @@ def _needs_second_look(table: pa.Table) -> bool:
     return bool(empty.any())
 
 
-def _without_empty_rows(rows: pa.Buffer, delimiter: str) -> pa.Buffer:
-    """Spreadsheets write an empty row as its delimiters alone."""
-    lines = pc.replace_substring(as_one_cell(rows, pa.large_binary()), "\r", "\n")
-    empty = rf'(?m)^(?:[ \t\x1a]|(?:"")?\x{ord(delimiter):02x})+(?:"")?$'
-    return _replaced(lines[0].as_buffer(), empty, "")
+def _without_empty_rows(layout: Layout) -> pa.Buffer:
+    """Spreadsheets write an empty row as its delimiters alone. Joined files repeat the header."""
+    mark = escaped(layout.header.delimiter)
+    lines = pc.replace_substring(as_one_cell(layout.rows, pa.large_binary()), "\r", "\n")
+    empty = rf'(?:[ \t\x1a]|(?:"")?{mark})+(?:"")?'
+    names = mark.join(f'"?{escaped(name)}"?' for name in layout.header.cells)
+    if len(names) < _LONGEST_PATTERN:
+        empty += rf"|(?:\xef\xbb\xbf)?{names}"
+    return replaced(lines[0].as_buffer(), f"(?m)^(?:{empty})$", "")
 
 
 def _parse_as_text(
-    parse: Callable[..., pa.Table], rows: pa.Buffer, locate: Callable[[int], str]
+    layout: Layout, rows: pa.Buffer, types: dict[int, pa.DataType], locate: Callable[[int], str]
 ) -> pa.Table:
     ragged = []
 
@@ -168,7 +150,7 @@ def _parse_as_text(
         return "error"
 
     try:
-        return parse(rows, _AS_TEXT, stop)
+        return _parse(layout, rows, types, stop)
     except pa.ArrowInvalid:
         if not ragged:
             raise line_too_long() from None
@@ -176,12 +158,13 @@ def _parse_as_text(
     raise Unparseable(
         f"The header has {row.expected_columns} cells but {locate(row.number - 1)} has "
         f"{row.actual_columns}: {quoted(row.text, 80)}. Give every row one cell for each column, "
-        "quote cells that hold the delimiter, and remove notes below the table."
+        "quote cells that hold the delimiter, and check that the file was not cut short."
     )
 
 
-def _locate(text: pa.Buffer, layout: Layout, index: int) -> str:
+def _locate(text: pa.Buffer, header: Header, quoting: Quoting, index: int) -> str:
     """A row's number and, near enough to the top to count cheaply, its line in the file."""
-    below = (row for row in records(text, layout.delimiter) if row.end > layout.header.end)
+    rows = records(text, header.delimiter, quoting is not Quoting.NONE)
+    below = (row for row in rows if row.end > header.end)
     record = next(islice(below, index, None), None) if index < 100_000 else None
     return f"{data_row(index)} (line {record.line})" if record else data_row(index)

@@ -1,6 +1,6 @@
 """Finding the wanted columns among a table's headers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,8 +8,6 @@ from youden.errors import TooLarge, Unparseable, Unusable, listed, quoted
 from youden.ingest.columns import Column
 from youden.ingest.formats.members import NoSuchMember, Steps, folded, member, readings, vectors
 from youden.ingest.formats.upload import Upload
-
-MOST_ROWS_ABOVE_HEADER = 100
 
 
 class EmptyFile(Unparseable):
@@ -103,20 +101,3 @@ def wanted_columns(
         if upload.kind(name) == "vector":
             columns[name] = vectors(columns[name], upload.budget)
     return columns
-
-
-def find_header_row(upload: Upload, rows: Iterable[Sequence[str]]) -> int:
-    """The first row with every wanted name, so that titles and notes above it are passed over.
-
-    Failing that, the likeliest row, whose cells the refusal will list.
-    """
-    sought = {folded(name) for name in upload.required}
-    best, best_rank = 0, (0, 0)
-    for index, row in zip(range(MOST_ROWS_ABOVE_HEADER + 1), rows, strict=False):
-        cells = {folded(cell) for cell in row[: upload.budget.limits.max_columns + 1]}
-        if sought <= cells:
-            return index
-        rank = (len(sought & cells), sum(cell[:1].isalpha() for cell in cells))
-        if rank > best_rank:
-            best, best_rank = index, rank
-    return best

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -30,6 +31,8 @@ SPARK_VECTOR = pa.struct(
 
 _LAST_STEP = re.compile(r"(.+)(?:\.([^.\[\]]+)|\[([0-9]{1,9})\])", re.DOTALL)
 _MOST_STEPS = 8
+_MOST_LISTED = 20  # classes, and not an embedding's hundreds of numbers
+_FIRST_ROWS = 100
 _TEXT = (pa.string(), pa.large_string(), pa.string_view())
 _LIST_AS_TEXT = r"^\s*(?:\[[^\[\]]*\]|\{[^{}:]*\})\s*$"  # JSON, numpy and Spark; PostgreSQL
 _BYTES_PER_ELEMENT = 48  # a vector's value, with the indices that put it in its place
@@ -78,7 +81,30 @@ def vectors(column: Column, budget: Budget) -> Column:
     return replace(column, values=_lists(offsets, numbers, column.values))
 
 
+def first_members(column: Column, budget: Budget) -> Iterator[tuple[str, Column]]:
+    """A struct's fields or a short list's elements, each with what to add to the column's name."""
+    kind = _stored(column).type
+    if pa.types.is_struct(kind) and not is_spark_vector(kind):
+        steps: Steps = tuple(kind.names[:_MOST_LISTED])
+    elif kind.num_fields:
+        try:
+            first = _as_lists(replace(column, values=column.values[:_FIRST_ROWS]), budget)
+        except Unusable:
+            return
+        longest = pc.max(pc.list_value_length(first.values)).as_py() or 0
+        steps = tuple(range(longest)) if longest <= _MOST_LISTED else ()
+    else:
+        return
+    for step in steps:
+        with suppress(Unusable):
+            yield (
+                f".{step}" if isinstance(step, str) else f"[{step}]",
+                member(column, (step,), budget),
+            )
+
+
 def is_spark_vector(kind: pa.DataType) -> bool:
+    """Whether a type has the fields of `SPARK_VECTOR`, or those of them that a dense one fills."""
     if not pa.types.is_struct(kind):
         return False
     return {"type", "values"} <= {field.name for field in kind} <= {*SPARK_VECTOR.names}

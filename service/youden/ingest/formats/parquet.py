@@ -31,11 +31,13 @@ class _Survey:
     """The least that it takes once decoded."""
     largest_page: int = 1
     has_dictionary: bool = False
+    is_categorical: bool = False
+    """Its type is a dictionary already. Asking for one would lose the order that it declares."""
     deltas: set[str] = field(default_factory=set)
 
     @property
-    def stays_dictionary(self) -> bool:
-        return self.has_dictionary and not self.deltas
+    def needs_dictionary(self) -> bool:
+        return self.has_dictionary and not self.deltas and not self.is_categorical
 
     @property
     def may_grow(self) -> bool:
@@ -61,11 +63,12 @@ def read_parquet(upload: Upload) -> Table:
                 is_list = stored.max_repetition_level > 0
                 width = _width(stored, field.type)
                 surveys[leaf] = _survey(upload, pages(data, groups, leaf, is_list), width)
+                surveys[leaf].is_categorical = pa.types.is_dictionary(field.type)
                 if not is_list and surveys[leaf].rows != file.metadata.num_rows:
                     raise ValueError("its row groups and its footer disagree on the number of rows")
         decoded = _decode(upload, file.metadata, surveys)
         read = {
-            at: stored_column(upload, schema.field(at), decoded[schema.field(at).name])
+            at: stored_column(schema.field(at), decoded[schema.field(at).name])
             for at, _ in places.values()
         }
         return Table(wanted_columns(upload, schema.names, places, read))
@@ -108,7 +111,7 @@ def _decode(upload: Upload, metadata: Any, surveys: dict[int, _Survey]) -> dict[
     size = sum(survey.size for survey in surveys.values())
     upload.budget.check_bytes(size, _TOO_LARGE)
     upload.reserve(size + size // 2)
-    dictionaries = [leaf for leaf in surveys if surveys[leaf].stays_dictionary]
+    dictionaries = [leaf for leaf in surveys if surveys[leaf].needs_dictionary]
     file = open_parquet(pa.BufferReader(upload.body), metadata, dictionaries)
     paths = file.reader.column_paths
     growing = {paths[leaf][0] for leaf, survey in surveys.items() if survey.may_grow}

@@ -111,8 +111,6 @@ def _in_common_form(column: Column, kind: Kind) -> Values:
         if values.type == pa.float32():  # by its shortest digits, so that 0.7 ties with 0.7
             values = values.cast(pa.string())
         return pa.chunked_array([values.cast(pa.float64())])
-    if pa.types.is_nested(values.type):
-        return _nulls(len(values)) if kind == "vector" else _as_names(column)
     if kind != "time":
         return _as_names(column)
     if pa.types.is_timestamp(values.type):
@@ -127,5 +125,5 @@ def _in_common_form(column: Column, kind: Kind) -> Values:
 def _as_names(column: Column) -> Values:
     found = cells.categories(column, "key")
     codes: Any = pa.array(found.codes.astype(np.int32), mask=found.codes < 0)
-    names: Any = pa.DictionaryArray.from_arrays(codes, pa.array(found.names, pa.large_string()))
+    names: Any = pa.DictionaryArray.from_arrays(codes, found.texts())
     return pa.chunked_array([names])

@@ -1,13 +1,26 @@
 import io
+import random
 import zipfile
+from contextlib import suppress
 from datetime import date, datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 
-from tests.ingest.tables import DEFAULTS, limited, read, read_table, xlsx_bytes
-from youden.errors import TooLarge, Unusable
+from tests.ingest.tables import (
+    DEFAULTS,
+    WANTED,
+    as_lists,
+    damaged,
+    limited,
+    read,
+    read_table,
+    xlsx_bytes,
+)
+from youden.errors import Refusal, TooLarge, Unusable
 from youden.ingest.formats import XLSX
 from youden.ingest.time.instants import instants
 
@@ -37,6 +50,57 @@ def test_choice_of_sheet():
     assert read(body, XLSX, sheet="Two")["score"] == [2]
     with pytest.raises(Unusable, match=r"no sheet 'three'.*'notes', 'one', 'two'"):
         read(body, XLSX, sheet="three")
+
+
+def test_the_sheet_is_named_and_so_are_its_rivals():
+    body = xlsx_bytes(notes=[["Read me"]], a=[HEADER, [1, 1]], b=[[*HEADER, "site"], [0, 2, "x"]])
+    for wanted, sheet, rival in [(WANTED, "a", "b"), (WANTED | {"site": "key"}, "b", "a")]:
+        table = read_table(body, XLSX, wanted)
+        (note,) = table.notes
+        assert (table.sheet, note.code) == (sheet, "other_sheets")
+        assert f"are also in '{rival}'" in note.message
+    assert read_table(body, XLSX, sheet="b").notes == []
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_workbooks_saved_by_libreoffice(suffix):
+    """A hidden sheet, then one with a title, merged sites, a date, an error and a source line."""
+    body = (Path(__file__).parent / "workbooks" / f"study.{suffix}").read_bytes()
+    wanted = WANTED | {"site": "key"}
+    table = read_table(body, None, wanted | {"day": "time"})
+    assert as_lists(table, wanted) == {
+        "label": ["0", "1", "0", "1"],
+        "score": [0.25, 0.5, None, 2],
+        "site": ["Genève", "Genève", "Genève", "Bern"],
+    }
+    assert instants(table.columns["day"], ZoneInfo("UTC"))[0].item() == datetime(2024, 1, 31)
+    assert (table.sheets, [note.code for note in table.notes]) == (["cases"], ["footer_skipped"])
+    rng = random.Random(0)
+    for _ in range(40):
+        with suppress(Refusal):
+            read(damaged(body, rng), None)
+
+
+def test_an_index_as_pandas_writes_it():
+    frame = pd.DataFrame({"site": list("aab"), "n": [1, 2, 1], "label": [0, 1, 0], "score": 2})
+    frame.set_index(["site", "n"]).to_excel(sink := io.BytesIO())
+    assert read(sink.getvalue(), XLSX, {"site": "key"}) == {"site": ["a", "a", "b"]}
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '<table:table-row table:number-rows-repeated="1000000"><table:table-cell '
+        'table:number-columns-repeated="16000" office:value-type="float" office:value="1"/>',
+        '<table:table-row><table:table-cell office:value-type="string"><text:p>'
+        '<text:s text:c="2000000000"/></text:p></table:table-cell>',
+    ],
+)
+def test_repeats_in_an_opendocument_count(row):
+    body = (Path(__file__).parent / "workbooks" / "study.ods").read_bytes()
+    content = f'<a><table:table table:name="a">{row}</table:table-row></table:table></a>'
+    with pytest.raises(TooLarge, match="once inflated"):
+        read(with_part(body, "content.xml", content), None)
 
 
 def test_date_cells_are_local():
