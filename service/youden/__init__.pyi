@@ -8,6 +8,7 @@ from youden.python.result import Result as Result
 __version__: str
 auc = LOCAL.auc
 calibration = LOCAL.calibration
+columns = LOCAL.columns
 compare = LOCAL.compare
 concordance = LOCAL.concordance
 decision_curve = LOCAL.decision_curve

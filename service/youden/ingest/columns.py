@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import pyarrow as pa
 
@@ -17,15 +17,6 @@ def data_row(index: int) -> str:
     return f"row {index + 1}"
 
 
-class Extension(NamedTuple):
-    """An Arrow extension type, whether or not this process has it registered."""
-
-    name: str
-    """Such as pandas.period."""
-    metadata: bytes
-    """Such as {"freq": "M"}."""
-
-
 @dataclass(frozen=True, slots=True)
 class Column:
     title: str
@@ -35,5 +26,3 @@ class Column:
     """How a message names the place of the value at an index."""
     decimal_comma: bool | None = None
     """Whether text writes one half as 0,5; None where the format does not tell."""
-    extension: Extension | None = None
-    """What the stored values stand for, where the format says."""

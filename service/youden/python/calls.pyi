@@ -226,6 +226,14 @@ class Calls:
                 the event.
             sheet: The sheet of a workbook.
         """
+    def columns(self, table: object = ..., /, *, sheet: _Text | None = ...) -> Result:
+        """A table's columns, and a workbook's sheets.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            sheet: The sheet of a workbook. By default, the first visible one that an analysis
+                could read.
+        """
     def compare(
         self,
         table: object = ...,

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from youden.ingest.cells.encoding import same_memory
-from youden.ingest.columns import Column, Extension, Values
+from youden.ingest.cells.periods import named_periods
+from youden.ingest.columns import Column, Values
 from youden.ingest.formats.arrow_sizes import inflated_size, messages
 from youden.ingest.formats.damage import check_type, refusing_damage
 from youden.ingest.formats.headers import EmptyFile, find_places, title, wanted_columns
@@ -53,14 +54,7 @@ def read_in_memory(upload: Upload, table: pa.Table) -> Table:
 
 def stored_column(field: Any, values: Values) -> Column:
     """A typed column, with what only its field can tell."""
-    kind: Any = values.type
-    extension, metadata = None, field.metadata or {}
-    if isinstance(kind, pa.ExtensionType):
-        extension = Extension(kind.extension_name, kind.__arrow_ext_serialize__())
-    elif name := metadata.get(b"ARROW:extension:name"):
-        details = metadata.get(b"ARROW:extension:metadata", b"")
-        extension = Extension(name.decode(errors="replace"), details)
-    return Column(title(field.name), values, extension=extension)
+    return Column(title(field.name), named_periods(values, field.metadata))
 
 
 def _check_inflated_size(upload: Upload, is_file: bool, columns: int) -> int:

@@ -77,14 +77,6 @@ def _place(name: str, headers: Sequence[str], loose: Sequence[str]) -> Place | N
     return None
 
 
-def find_columns(upload: Upload, headers: Sequence[str]) -> dict[str, int]:
-    """Each wanted name's position, where no name may be a member's."""
-    places = find_places(upload, headers)
-    if members := [name for name, place in places.items() if place.steps]:
-        raise MissingColumn(members, headers)
-    return {name: place.position for name, place in places.items()}
-
-
 def wanted_columns(
     upload: Upload, headers: Sequence[str], places: dict[str, Place], read: dict[int, Column]
 ) -> dict[str, Column]:

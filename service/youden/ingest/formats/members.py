@@ -129,7 +129,7 @@ def _field(column: Column, name: str) -> Column:
     found = found or [at for at, own in enumerate(names) if folded(own) == folded(name)]
     if len(found) != 1:
         raise Unusable(f"{column.title} needs one member {quoted(name)} among: {listed(names)}.")
-    return replace(column, values=pc.struct_field(values, found), extension=None)
+    return replace(column, values=pc.struct_field(values, found))
 
 
 def _element(column: Column, index: int) -> Column:
@@ -152,7 +152,7 @@ def _element(column: Column, index: int) -> Column:
 
 def _as_lists(column: Column, budget: Budget) -> Column:
     values = _stored(column)
-    column = replace(column, values=values, extension=None, decimal_comma=False)
+    column = replace(column, values=values, decimal_comma=False)
     kind = values.type
     if values.null_count == len(values):
         return replace(

@@ -79,7 +79,7 @@ def _joined_column(pieces: list[Column], starts: list[int], kind: Kind, budget: 
     marks = {piece.decimal_comma for piece in pieces} - {None}
     shared_mark = next(iter(marks)) if len(marks) == 1 else None
     filled = {at: piece for at, piece in enumerate(pieces) if _has_values(piece)} or {0: pieces[0]}
-    forms = {(str(piece.values.type), piece.extension) for piece in filled.values()}
+    forms = {str(piece.values.type) for piece in filled.values()}
     if len(forms) > 1 or (len(marks) > 1 and kind == "number"):
         budget.reserve(_BYTES_PER_CONVERTED_ROW * starts[-1])
         for at, piece in filled.items():
