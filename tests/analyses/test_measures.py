@@ -8,7 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from tests.support import binormal_rows
+from tests.analyses.matrices import (
+    INNER,
+    PROPORTION_METHODS,
+    RATIO_METHODS,
+    assert_intervals_hold_their_values,
+    drawn,
+    limits,
+)
+from tests.support import binormal_rows, codes
 from youden.stats.confusion.by_prediction import measures_by_prediction
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
 from youden.stats.confusion.table import ConfusionTable
@@ -19,13 +27,6 @@ COUNTS = st.one_of(
     st.sampled_from([999, 1000, 2 * 10**8, 10**10, 2**53 - 1, 2**53]),
     st.floats(0, 53).map(lambda bits: round(2**bits)),
 )
-INNER = st.one_of(st.sampled_from([1e-12, 0.5, 0.95, 1 - 1e-12]), st.floats(1e-12, 1 - 1e-12))
-PROPORTION_METHODS = st.sampled_from(["auto", "wilson", "exact"])
-RATIO_METHODS = st.sampled_from(["score", "log"])
-
-
-def limits(estimate):
-    return [estimate["lower"], estimate["upper"]]
 
 
 @settings(max_examples=600)
@@ -41,9 +42,7 @@ def test_every_interval_holds_its_value(cells, methods, share, is_by_prediction)
         found = measures_by_prediction(table, share or math.nan, methods)
     else:
         found = DiagnosticMeasures(table, share, methods).all_measures()
-    for name, estimate in found.items():
-        if estimate.lower is not None and not math.isnan(estimate.value):
-            assert estimate.lower <= estimate.value <= estimate.upper, name
+    assert_intervals_hold_their_values(found)
 
 
 @pytest.mark.parametrize(
@@ -87,3 +86,56 @@ def test_two_clusters_do_not_cancel_an_interval(api):
     rows = {"labels": [1, 0, 1, 0], "predictions": [1, 1, 0, 0], "clusters": [1, 1, 2, 2]}
     lower, upper = limits(api.ok("measures", **rows)["youden_j"])
     assert upper - lower > 0.5
+
+
+@pytest.mark.parametrize(("direction", "sign"), [("higher", 1), ("lower", -1)])
+def test_top_k_flags_the_most_positive_looking_rows(api, direction, sign):
+    labels, scores = binormal_rows(200)
+    rows = {"labels": labels, "scores": sign * scores, "direction": direction}
+    result, top = api.ok("measures", **rows, top_k=30), np.argsort(-scores)[:30]
+    assert result["ppv"]["value"] == pytest.approx(labels[top].mean())
+    assert result["threshold_used"] == sign * scores[top[-1]]
+    assert result == api.ok("measures", **rows, threshold=result["threshold_used"])
+
+
+@pytest.mark.parametrize(("top_k", "flagged"), [(1, 1), (2, 4), (4, 4), (6, 6), (10**15, 6)])
+@pytest.mark.parametrize("form", ["frequencies", "weights", "summaries"])
+def test_top_k_takes_ties_together_and_says_so(api, top_k, flagged, form):
+    data = {"labels": [1, 1, 0, 0], "scores": [9, 5, 5, 1]}
+    data["weights" if form == "weights" else "frequencies"] = [1, 1, 2, 2]
+    if form == "summaries":
+        data = {"summaries": [{"summary": api.ok("summaries", **data)["summary"]}]}
+    result = api.ok("measures", **data, top_k=top_k)
+    assert result["confusion_matrix"]["tp"] + result["confusion_matrix"]["fp"] == flagged
+    assert ("top_k_inexact" in codes(result)) == (top_k != flagged)
+
+
+def test_each_group_has_its_own_top_rows(api):
+    rows = {"labels": [1, 0, 1, 0], "scores": [9, 8, 2, 1], "groups": {"site": list("aabb")}}
+    result = api.ok("measures", **rows, top_k=1)
+    assert result["threshold_used"] == 9
+    assert [group["result"]["threshold_used"] for group in result["groups"]] == [9, 2]
+
+
+def test_top_k_needs_scores_to_rank(api):
+    model = {"positive": {"mean": 1, "sd": 1}, "negative": {"mean": 0, "sd": 1}}
+    for data in (
+        {"labels": [0, 1], "scores": [0, 1], "threshold": 1},
+        {"labels": [0, 1], "predictions": [0, 1]},
+        {"binormal": model},
+    ):
+        assert "`top_k` cannot apply" in api.refused("measures", **data, top_k=1)
+
+
+@pytest.mark.parametrize(
+    ("more", "shown"),
+    [
+        ({"threshold": 0.5, "prevalence": 0.1}, "At a prevalence of 10.0%"),
+        ({"top_k": 9, "groups": {"site": ["a", "b"] * 20}}, "PPV"),
+        ({"threshold": 0.5, "groups": {"day": [*range(40)]}}, "SPECIFICITY"),
+        ({"threshold": 0.5, "labels": [1] * 40}, "one class only"),
+    ],
+)
+def test_the_figure_shows_the_measures(api, more, shown):
+    labels, scores = binormal_rows(40)
+    assert shown in drawn(api, "measures", {"labels": labels, "scores": scores} | more)

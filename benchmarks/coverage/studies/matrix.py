@@ -5,14 +5,17 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.optimize import brentq
+from scipy.special import ndtr, ndtri
 
 from benchmarks.coverage.populations import draw
 from benchmarks.coverage.trials import (
     CLUSTERED,
+    COMPLEX,
     FROM_20,
     PLAIN,
     WEIGHTED,
+    cached,
     judged,
     run,
 )
@@ -27,11 +30,12 @@ def matrix(generator, sensitivity, specificity, prevalence, design, sizes):
     sample, _ = draw(generator, design, *sizes, prevalence=None if prevalence else share)
     cuts = np.where(sample.positive, ndtri(1 - sensitivity), ndtri(specificity))
     data = dataset(replace(sample, scores=sample.scores > cuts))
-    result, textbook = (
-        run(measures, data, "measures", prevalence=prevalence, ratio_ci=m) for m in ("score", "log")
-    )
+    result = run(measures, data, "measures", prevalence=prevalence)
+    methods = {"ratio_ci": "log", "proportion_ci": "wilson"}
+    textbook = run(measures, data, "measures", prevalence=prevalence, **methods)
     tp, fn = share * sensitivity, share * (1 - sensitivity)
     fp, tn = (1 - share) * (1 - specificity), (1 - share) * specificity
+    by_chance = (tp + fp) * share + (fn + tn) * (1 - share)
     ratios = "Likelihood ratios (textbook: log)"
     predictive = (
         "PPV, NPV at a prevalence (textbook: Mercaldo)" if prevalence else "PPV, NPV in the sample"
@@ -48,6 +52,8 @@ def matrix(generator, sensitivity, specificity, prevalence, design, sizes):
         "predicted_prevalence": ("Accuracy, predicted prevalence", tp + fp),
         "youden_j": ("Youden's J, balanced accuracy", sensitivity + specificity - 1),
         "f1": ("F1", 2 * tp / (2 * tp + fp + fn)),
+        "cohen_kappa": ("Cohen's kappa", (tp + tn - by_chance) / (1 - by_chance)),
+        "lift": ("Lift", sensitivity / (tp + fp)),
         "mcc": (
             "MCC",
             (tp * tn - fp * fn) / math.sqrt((tp + fp) * share * (1 - share) * (tn + fn)),
@@ -59,7 +65,32 @@ def matrix(generator, sensitivity, specificity, prevalence, design, sizes):
     }
 
 
+def top_rows(generator, separation, share_flagged, design, sizes):
+    """The truth is that of the population's own top share, so the threshold's error counts."""
+    share = sizes[0] / sum(sizes)
+    sample, _ = draw(generator, design, *sizes, prevalence=share)
+    data = dataset(replace(sample, scores=sample.scores + separation * sample.positive))
+    top_k = max(round(share_flagged * sample.mass().sum()), 1)
+    result = run(measures, data, "measures", top_k=top_k)
+    sensitivity = cached(_sensitivity_of_top, separation, share, share_flagged)
+    truths = {
+        "sensitivity": sensitivity,
+        "ppv": sensitivity * share / share_flagged,
+        "lift": sensitivity / share_flagged,
+    }
+    name = "Sensitivity, PPV, lift of the top rows"
+    return {(name, field): judged(result[field], truth) for field, truth in truths.items()}
+
+
+def _sensitivity_of_top(separation, share, flagged):
+    def excess(cut):
+        return share * ndtr(separation - cut) + (1 - share) * ndtr(-cut) - flagged
+
+    return ndtr(separation - brentq(excess, -9, 9))
+
+
 STUDIES = {
+    "top rows": (top_rows, product((1, 2.5), (0.1, 0.3), PLAIN + COMPLEX, FROM_20[:3])),
     "matrix": (matrix, product(RATES, (*RATES, 0.995), (None, 0.02), PLAIN, FROM_20)),
     "matrix designs": (
         matrix,

@@ -2,15 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from youden.analyses.shared.endpoint import Analysis, for_each_group
-from youden.analyses.shared.inference import (
-    refuse_intervals_of_model,
-    zero_width,
-)
+from youden.analyses.shared.inference import refuse_intervals_of_model, zero_width
 from youden.analyses.shared.notes import Cause, explained, moved_threshold
 from youden.analyses.shared.population import Population
 from youden.analyses.shared.provenance import provenance
@@ -20,13 +17,13 @@ from youden.data.submission import Needs
 from youden.errors import Unusable
 from youden.schemas.data import PredictedColumns, PredictedData
 from youden.schemas.endpoints.measures import MeasuresOptions, MeasuresResult
-from youden.schemas.matrix import MatrixIntervals, MatrixMethods
 from youden.schemas.results import Note
+from youden.stats.confusion.bands import top_point
 from youden.stats.confusion.by_prediction import measures_by_prediction
-from youden.stats.confusion.measures import DiagnosticMeasures, Methods
-from youden.stats.confusion.table import ConfusionTable
+from youden.stats.confusion.measures import DiagnosticMeasures
+from youden.stats.confusion.table import FP, TP, ConfusionTable
+from youden.stats.core.tally import Tally
 from youden.stats.discrimination.binormal import Binormal
-from youden.stats.inference.intervals import critical_value
 
 _FROM_RATIOS = "lr_positive", "lr_negative", "ppv", "npv"
 NEEDS_PREDICTED_PREVALENCE: Cause = (
@@ -36,36 +33,25 @@ NEEDS_PREDICTED_PREVALENCE: Cause = (
 
 
 def measures(data: Dataset, options: MeasuresOptions, budget: Budget) -> MeasuresResult:
+    """Of predictions, or of scores cut at a threshold or after their top rows."""
     if data.is_predicted:
-        options.refuse("threshold", "direction", because="the predictions are already made")
-    elif options.threshold is None:
+        because = "the predictions are already made"
+        options.refuse("threshold", "top_k", "direction", because=because)
+    elif options.threshold is None and options.top_k is None:
         raise Unusable(
-            "Scores need a `threshold`. Or send `predictions`, or name a `prediction_column`."
+            "Scores need a `threshold` or `top_k`. Or send `predictions`, or name a "
+            "`prediction_column`."
         )
-    notes: list[Note] = []
-    used: float | None
-    cells: Sequence[float | None]
-    if model := data.model(options.sign):
-        assert options.threshold is not None
-        refuse_intervals_of_model(options)
-        tally, table, used = None, table_of_model(model, options.threshold), options.threshold
-        cells = [None] * 4
-        notes.append(Note("not_applicable", "confusion_matrix", "A model has no rows to count."))
-    else:
-        tally, point, used = data.cut(options.threshold, options.sign)
-        table = ConfusionTable.at(tally, point)
-        cells = table.mass
-    if used != options.threshold:
-        notes.append(moved_threshold("threshold_used"))
-
+    tally, table, used, notes = _classified(data, options)
+    cells: Sequence[float | None] = [None] * 4 if tally is None else table.mass
     population = Population.of(data, tally, options)
     cause = population.cause(tally)
     if options.sampling == "by_prediction":
         share = options.predicted_prevalence
         cause = cause or (NEEDS_PREDICTED_PREVALENCE if share is None else None)
-        estimates = measures_by_prediction(table, share or math.nan, methods_of(options))
+        estimates = measures_by_prediction(table, share or math.nan, options.methods)
     else:
-        estimates = DiagnosticMeasures(table, population.given, methods_of(options)).all_measures()
+        estimates = DiagnosticMeasures(table, population.given, options.methods).all_measures()
     if options.ratio_ci == "log":
         notes += [n for name in _FROM_RATIOS for n in zero_width(estimates[name], name)]
     result = {
@@ -73,24 +59,45 @@ def measures(data: Dataset, options: MeasuresOptions, budget: Budget) -> Measure
         **estimates,
         **({} if used is None else {"threshold_used": used}),
         "sampling": population.sampling,
-        **matrix_intervals(options),
-        **provenance(data, tally, options, "binormal" if model else "empirical", notes),
+        **options.intervals(),
+        **provenance(data, tally, options, "binormal" if tally is None else "empirical", notes),
     }
     return explained(cast(MeasuresResult, result), cause)
 
 
-def methods_of(options: MatrixMethods) -> Methods:
-    return Methods(
-        critical_value(options.confidence_level), options.proportion_ci, options.ratio_ci
-    )
+class _Classified(NamedTuple):
+    tally: Tally | None
+    """None for a model."""
+    table: ConfusionTable
+    threshold: float | None
+    notes: list[Note]
 
 
-def matrix_intervals(options: MatrixMethods) -> MatrixIntervals:
-    return {
-        "confidence_level": options.confidence_level,
-        "proportion_ci": options.proportion_ci,
-        "ratio_ci": options.ratio_ci,
-    }
+def _classified(data: Dataset, options: MeasuresOptions) -> _Classified:
+    if model := data.model(options.sign):
+        options.refuse("top_k", because="a model has no rows to rank")
+        assert options.threshold is not None
+        refuse_intervals_of_model(options)
+        notes = [Note("not_applicable", "confusion_matrix", "A model has no rows to count.")]
+        return _Classified(None, table_of_model(model, options.threshold), options.threshold, notes)
+    if options.top_k is not None:
+        return _top_rows(data.tally(options.sign), options.top_k)
+    tally, point, used = data.cut(options.threshold, options.sign)
+    notes = [] if used == options.threshold else [moved_threshold("threshold_used")]
+    return _Classified(tally, ConfusionTable.at(tally, point), used, notes)
+
+
+def _top_rows(tally: Tally, wanted: int) -> _Classified:
+    """Rows that tie with the last one wanted come with it, so that their order never matters."""
+    point = top_point(tally, wanted)
+    table = ConfusionTable.at(tally, point)
+    threshold = float(tally.thresholds(np.array([point]))[0]) if point else None
+    flagged, notes = table.mass[TP] + table.mass[FP], []
+    if not math.isclose(flagged, wanted, rel_tol=1e-9):
+        reason = "there are no more" if flagged < wanted else "no threshold gives that number"
+        message = f"{flagged:,.10g} rows are predicted positive, not {wanted:,}: {reason}."
+        notes.append(Note("top_k_inexact", "confusion_matrix", message))
+    return _Classified(tally, table, threshold, notes)
 
 
 def table_of_model(model: Binormal, threshold: float) -> ConfusionTable:
@@ -103,6 +110,11 @@ def table_of_model(model: Binormal, threshold: float) -> ConfusionTable:
     return ConfusionTable([float(cell[0]) for cell in (tp, fp, fn, tn)], None, is_plain=False)
 
 
+def _needs(options: MeasuresOptions) -> Needs:
+    """A threshold needs no sort."""
+    return Needs(Needs().forms | PREDICTED_FORMS, bytes_per_row=64 if options.top_k else 24)
+
+
 ENDPOINT = Analysis(
     name="measures",
     summary="Sensitivity, specificity and the other measures of a confusion matrix",
@@ -110,7 +122,7 @@ ENDPOINT = Analysis(
     options=MeasuresOptions,
     result=MeasuresResult,
     analyse=for_each_group(measures),
-    needs=lambda options: Needs(Needs().forms | PREDICTED_FORMS, bytes_per_row=24),
+    needs=_needs,
     data=PredictedData,
     columns=PredictedColumns,
 )

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from youden.analyses.measures import matrix_intervals, methods_of
 from youden.analyses.shared.endpoint import Calculation
 from youden.analyses.shared.notes import Cause, explained
 from youden.data.budget import Budget, Cost
@@ -14,9 +13,11 @@ from youden.schemas.endpoints.predictive_values import (
     PrevalenceCurve,
     Swept,
 )
-from youden.schemas.results import Reply
+from youden.schemas.results import Note, Reply
 from youden.stats.arrays import Floats, ratio
+from youden.stats.confusion.bayes import post_test_odds, predictive_value
 from youden.stats.confusion.measures import DiagnosticMeasures
+from youden.stats.confusion.proportions import Proportion
 from youden.stats.confusion.table import FN, FP, TN, TP, ConfusionTable
 from youden.stats.discrimination.precision_recall import precision_at
 from youden.stats.inference.intervals import Estimate
@@ -28,39 +29,78 @@ RARE = 0.02
 
 
 def predictive_values(request: PredictiveValuesRequest, budget: Budget) -> PredictiveValuesResult:
-    positives, negatives = request.n_positive or 1, request.n_negative or 1
-    mass = [
-        request.sensitivity * positives,
-        (1 - request.specificity) * negatives,
-        (1 - request.sensitivity) * positives,
-        request.specificity * negatives,
-    ]
-    table = ConfusionTable(mass, mass if request.n_positive else None)
-    prevalence = math.nan if request.prevalence is None else request.prevalence
-    diagnosis = DiagnosticMeasures(table, prevalence, methods_of(request))
-    if_positive = diagnosis.likelihood_ratio(of_positive=True)
-    if_negative = diagnosis.likelihood_ratio(of_positive=False)
-    odds = math.nan if request.prevalence is None else ratio(prevalence, 1 - prevalence)
+    """From a test's two rates, or its likelihood ratios."""
+    share = math.nan if request.prevalence is None else request.prevalence
+    prevalence = Proportion.of_trials(share, request.prevalence_n)
+    diagnosis = DiagnosticMeasures(_table(request), prevalence, request.methods)
+    if_positive, if_negative = (
+        _as_given(diagnosis.likelihood_ratio(of_positive=of_positive), given)
+        for of_positive, given in ((True, request.lr_positive), (False, request.lr_negative))
+    )
+    prior = diagnosis.proportion(prevalence)
+    odds_if_positive = post_test_odds(prior, if_positive)
+    odds_if_negative = post_test_odds(prior, if_negative)
     swept: Swept = {}
     if request.prevalences:
         budget.pay([Cost(points=len(request.prevalences))])
         swept["curve"] = _sweep(np.array(request.prevalences), if_positive, if_negative)
     result: PredictiveValuesResult = {
-        "ppv": diagnosis.predictive_value(of_positive=True),
-        "npv": diagnosis.predictive_value(of_positive=False),
+        "ppv": predictive_value(odds_if_positive, of_positive=True),
+        "npv": predictive_value(odds_if_negative, of_positive=False),
         "lr_positive": if_positive,
         "lr_negative": if_negative,
         "accuracy": diagnosis.overall_share((TP, TN), (FP, FN)),
         "predicted_prevalence": diagnosis.overall_share((TP, FP), (FN, TN)),
-        "pre_test_odds": odds,
-        "post_test_odds_positive": if_positive.rescaled(odds).value,
-        "post_test_odds_negative": if_negative.rescaled(odds).value,
+        "pre_test_odds": math.nan if request.prevalence is None else ratio(share, 1 - share),
+        "post_test_odds_positive": odds_if_positive.value,
+        "post_test_odds_negative": odds_if_negative.value,
         "method": "bayes",
-        **matrix_intervals(request),
-        "notes": [],
+        **request.intervals(),
+        "notes": _not_given(request),
         **swept,
     }
     return explained(result, NO_SINGLE_PREVALENCE if request.prevalence is None else None)
+
+
+def _table(request: PredictiveValuesRequest) -> ConfusionTable:
+    """That of the study behind the rates; empty if they are not known."""
+    if request.rates is None:
+        return ConfusionTable([0.0] * 4, None)
+    sensitivity, specificity = request.rates
+    positives, negatives = request.n_positive or 1, request.n_negative or 1
+    mass = [
+        sensitivity * positives,
+        (1 - specificity) * negatives,
+        (1 - sensitivity) * positives,
+        specificity * negatives,
+    ]
+    return ConfusionTable(mass, mass if request.n_positive else None)
+
+
+def _as_given(found: Estimate, given: float | None) -> Estimate:
+    """A ratio that was given comes back to the digit, though its limits come from the rates."""
+    if given is None:
+        return found
+    if found.lower is None or found.upper is None:
+        return Estimate(given)
+    return Estimate(given, min(found.lower, given), max(found.upper, given))
+
+
+def _not_given(request: PredictiveValuesRequest) -> list[Note]:
+    """Why fields are null when likelihood ratios do not tell the two rates."""
+    if request.rates is not None:
+        return []
+    message = "This needs both likelihood ratios, one on each side of 1."
+    notes = [Note("not_applicable", name, message) for name in ("accuracy", "predicted_prevalence")]
+    for result, value, given in (
+        ("positive", "ppv", request.lr_positive),
+        ("negative", "npv", request.lr_negative),
+    ):
+        if given is None:
+            fields = [value, f"lr_{result}", f"post_test_odds_{result}"]
+            fields += [f"curve.{value}"] if request.prevalences else []
+            notes += [Note("not_applicable", at, f"No `lr_{result}` was given.") for at in fields]
+    return notes
 
 
 def _sweep(prevalences: Floats, if_positive: Estimate, if_negative: Estimate) -> PrevalenceCurve:

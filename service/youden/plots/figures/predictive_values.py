@@ -7,30 +7,36 @@ import numpy as np
 from youden.plots.chart import BLUE, UNIT, VERMILION, Chart, Figure, Mark, Series, guide, point
 from youden.plots.curves import FEW_POINTS
 from youden.plots.subject import Subject
-from youden.plots.wording import (
-    level,
-    percent,
-    with_interval,
-)
+from youden.plots.wording import level, percent, with_interval
 from youden.schemas.results import Reply
+
+COLOURS = {"ppv": BLUE, "npv": VERMILION}
 
 
 def figure(subject: Subject) -> Figure:
     reply, options = subject.reply, subject.options
     curve = reply.get("curve") or subject.backdrop["curve"]
-    title = (
-        f"Sensitivity {percent(options.sensitivity)}, specificity {percent(options.specificity)}"
-    )
-    if options.n_positive:
+    if options.sensitivity is None:
+        ratios = ("LR+", options.lr_positive), ("LR\N{MINUS SIGN}", options.lr_negative)
+        title = ", ".join(f"{name} {value:.4g}" for name, value in ratios if value is not None)
+    else:
+        title = f"Sensitivity {percent(options.sensitivity)}"
+        title += f", specificity {percent(options.specificity)}"
+    if options.n_positive or options.prevalence_n:
         title = f"Predictive values ({level(reply)} CI)\n{title}"
-    return [[predictive_chart(reply, curve, options.prevalence, title)]]
+    chart = predictive_chart(reply, curve, options.prevalence, title)
+    if options.prevalence_n:  # the bands take each prevalence as known
+        for field, colour in COLOURS.items():
+            ends = np.array([reply[field].lower, reply[field].upper], float)
+            chart.series.append(Series(np.full(2, options.prevalence), ends, colour=colour))
+    return [[chart]]
 
 
 def predictive_chart(reply: Reply, curve: Reply, prevalence: float | None, title: str) -> Chart:
     prevalences = curve["prevalence"]
     mark: Mark = "joined_points" if len(prevalences) <= FEW_POINTS else "line"
     series, marked = [], []
-    for field, colour in (("ppv", BLUE), ("npv", VERMILION)):
+    for field, colour in COLOURS.items():
         one = Series(prevalences, curve[field], mark, field.upper(), "", colour, field == "npv")
         if f"{field}_lower" in curve:
             one.interval = curve[f"{field}_lower"], curve[f"{field}_upper"]

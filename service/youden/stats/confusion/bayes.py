@@ -41,6 +41,14 @@ def predictive_value(odds: Estimate, *, of_positive: bool) -> Estimate:
     return mapped(odds, lambda x: 1 / (1 + x))
 
 
+def rates_of_ratios(if_positive: float, if_negative: float) -> tuple[float, float] | None:
+    """The sensitivity and specificity with these likelihood ratios, if 1 lies between them."""
+    if not min(if_positive, if_negative) < 1 < max(if_positive, if_negative):
+        return None
+    span = if_positive - if_negative
+    return min(if_positive * (1 - if_negative) / span, 1.0), (if_positive - 1) / span
+
+
 def logarithm(value: float) -> float:
     """Of a number that may be 0."""
     return math.log(value) if value else -math.inf

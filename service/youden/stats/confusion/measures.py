@@ -104,7 +104,7 @@ class DiagnosticMeasures:
 
     def lift(self) -> Estimate:
         """PPV over the prevalence."""
-        if self.is_cross_sectional or self.share.size < math.inf:
+        if self.is_cross_sectional:
             return self.derived(formulas.lift, (0.0, math.inf))
         return mapped(self.predictive_value(of_positive=True), lambda ppv: ppv / self.share.value)
 
