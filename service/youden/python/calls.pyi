@@ -592,6 +592,114 @@ class Calls:
                 the event.
             sheet: The sheet of a workbook.
         """
+    def likelihood_ratios(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        proportion_ci: Literal["auto", "wilson", "exact"] | None = ...,
+        ratio_ci: Literal["score", "log"] | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        cuts: Iterable[SupportsFloat] | SupportsFloat | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+    ) -> Result:
+        """A likelihood ratio for each band of scores.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            proportion_ci: `auto` is Wilson's interval, a little wider where counts are few, so
+                that a 95% interval never covers under 92%. `wilson` is his as it stands;
+                `exact` is Clopper and Pearson's. Default: auto.
+            ratio_ci: `score` works with empty cells. With `log`, PPV and NPV have Mercaldo's
+                logit interval. Default: score.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            cuts: Up to 100 scores that part the bands. By default each rating is a band, if
+                there are at most 12 distinct scores, and otherwise each fifth of all rows.
+                Groups share the cuts.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook.
+        """
     def measures(
         self,
         table: object = ...,
@@ -627,6 +735,7 @@ class Calls:
         ratio_ci: Literal["score", "log"] | None = ...,
         direction: Literal["higher", "lower"] | None = ...,
         threshold: SupportsFloat | None = ...,
+        top_k: SupportsIndex | None = ...,
         predicted_prevalence: SupportsFloat | None = ...,
         label_column: _Text | None = ...,
         score_column: _Text | None = ...,
@@ -694,6 +803,9 @@ class Calls:
             direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
                 when <=. Default: higher.
             threshold: Turns scores into predictions.
+            top_k: In place of `threshold`: predict this many of the most positive-looking rows
+                positive, with any that tie with the last. Rows count by their frequencies and
+                weights, in each group apart.
             predicted_prevalence: With `by_prediction`: the share of the population that is
                 predicted positive.
             label_column: The column of true classes. Default: label.
@@ -819,19 +931,25 @@ class Calls:
         self,
         /,
         *,
+        n_positive: SupportsIndex | None = ...,
+        n_negative: SupportsIndex | None = ...,
         confidence_level: SupportsFloat | None = ...,
         proportion_ci: Literal["auto", "wilson", "exact"] | None = ...,
         ratio_ci: Literal["score", "log"] | None = ...,
-        sensitivity: SupportsFloat,
-        specificity: SupportsFloat,
+        sensitivity: SupportsFloat | None = ...,
+        specificity: SupportsFloat | None = ...,
+        lr_positive: SupportsFloat | None = ...,
+        lr_negative: SupportsFloat | None = ...,
         prevalence: SupportsFloat | None = ...,
+        prevalence_n: SupportsIndex | None = ...,
         prevalences: Iterable[SupportsFloat] | SupportsFloat | None = ...,
-        n_positive: SupportsIndex | None = ...,
-        n_negative: SupportsIndex | None = ...,
     ) -> Result:
         """PPV and NPV at a prevalence, by Bayes' rule.
 
         Args:
+            n_positive: The positives in the study behind `sensitivity`. With `n_negative`,
+                intervals allow for the two rates being estimates.
+            n_negative: The negatives in the study behind `specificity`.
             confidence_level: The share of samples in which an interval should hold the true
                 value. Default: 0.95.
             proportion_ci: `auto` is Wilson's interval, a little wider where counts are few, so
@@ -839,9 +957,45 @@ class Calls:
                 `exact` is Clopper and Pearson's. Default: auto.
             ratio_ci: `score` works with empty cells. With `log`, PPV and NPV have Mercaldo's
                 logit interval. Default: score.
-            prevalences: A sweep, returned as `curve`.
-            n_positive: With `n_negative`, the sizes of the study behind the two rates. They
-                give intervals.
+            sensitivity: The share of positives that test positive.
+            specificity: The share of negatives that test negative.
+            lr_positive: In place of the two rates: the likelihood ratio of a positive result,
+                which gives PPV.
+            lr_negative: In place of the two rates: the likelihood ratio of a negative result,
+                which gives NPV.
+            prevalence: The share of positives where the test is used.
+            prevalence_n: The size of the survey that measured `prevalence`. Intervals then
+                allow for its error.
+            prevalences: A sweep, returned as `curve`. Each is taken as known.
+        """
+    def prevalence(
+        self,
+        /,
+        *,
+        n_positive: SupportsIndex | None = ...,
+        n_negative: SupportsIndex | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        proportion_ci: Literal["auto", "wilson", "exact"] | None = ...,
+        test_positive: SupportsIndex,
+        n_tested: SupportsIndex,
+        sensitivity: SupportsFloat,
+        specificity: SupportsFloat,
+    ) -> Result:
+        """The true prevalence, from a survey with an imperfect test.
+
+        Args:
+            n_positive: The positives in the study behind `sensitivity`. With `n_negative`,
+                intervals allow for the two rates being estimates.
+            n_negative: The negatives in the study behind `specificity`.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            proportion_ci: `auto` is Wilson's interval, a little wider where counts are few, so
+                that a 95% interval never covers under 92%. `wilson` is his as it stands;
+                `exact` is Clopper and Pearson's. Default: auto.
+            test_positive: How many in the survey tested positive.
+            n_tested: How many the survey tested.
+            sensitivity: The share of positives that test positive.
+            specificity: The share of negatives that test negative.
         """
     def report(
         self,

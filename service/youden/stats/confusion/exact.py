@@ -12,6 +12,8 @@ FARTHEST_LOGIT = 700.0
 """Past this, a proportion is no longer a normal double."""
 MOST_MISSED = 1.6
 """How many times the stated rate `auto` may miss at worst: 8% of the time for a 95% interval."""
+NO_HITS = 1e-100
+"""An effective count under this has a lower limit that no double tells from 0."""
 NORMAL_FROM = 1e10
 """With both counts past this, the normal tail puts a limit right to ten digits. SciPy's incomplete
 beta function grows slow there, and from 1e15 it can be NaN."""
@@ -74,7 +76,7 @@ def _lowest_logit(hits: float, misses: float, tail: float) -> float:
 
     SciPy's `betaincinv` answers this, but wrongly for some counts, such as 1,000 in 2e8.
     """
-    if not hits:
+    if hits < NO_HITS:
         return -math.inf
     deviate = special.ndtri(tail)
     # On these scales the tail is nearly a line, and a beta variable's logit nearly normal.

@@ -100,6 +100,8 @@ def _log_interval(
 def _score_interval(
     value: float, lowest: LowerLimit, top: Rate, bottom: Rate, z: float
 ) -> Estimate:
+    if z < NEARLY_NONE:
+        return Estimate(value, value, value)
     correlation = top.hit.correlation(bottom.hit)
     one, other = (
         rate.counts(size_after_df(rate.hit.size, z, rate.hit.df)) for rate in (top, bottom)
