@@ -32,7 +32,9 @@ COUNTS = st.one_of(
 @settings(max_examples=600)
 @given(
     st.lists(COUNTS.map(float), min_size=4, max_size=4),
-    st.builds(Methods, INNER.map(critical_value) | st.floats(0, 37), PROPORTION_METHODS, RATIO_METHODS),
+    st.builds(
+        Methods, INNER.map(critical_value) | st.floats(0, 37), PROPORTION_METHODS, RATIO_METHODS
+    ),
     st.one_of(st.none(), INNER),
     st.booleans(),
 )
