@@ -123,7 +123,7 @@ def test_rows_without_labels_keep_their_scores(api):
         "summaries", labels=["a", "b", None], scores=[0.1, 0.9, 0.25], positive_label="b"
     )
     text = merged(api, late["summary"], known["summary"])
-    tally = opened(text).tally_of_scores(-1)
+    tally = opened(text).without_labels().tally(-1)
     assert tally.scores(slice(None)).tolist() == [0.1, 0.25, 0.75, 0.9]
     assert tally.negative.mass.tolist() == [1, 2, 2, 1]
     result = api.ok("auc", summaries=stored(text))

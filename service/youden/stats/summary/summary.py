@@ -74,9 +74,9 @@ class Summary:
         low, high = np.concatenate((lower[0], upper[0])), np.concatenate((lower[1], upper[1]))
         return narrowed(low, high, self.precision) if self.shift else (low, high)
 
-    def side(self, *labels: Label) -> ClassCounts:
-        """The rows of these labels in each bin."""
-        chosen = [row for row, stratum in enumerate(self.strata) if stratum.label in labels]
+    def side(self, label: Label) -> ClassCounts:
+        """The rows of one label in each bin."""
+        chosen = [row for row, stratum in enumerate(self.strata) if stratum.label == label]
         count = self.counts[chosen].sum(0, dtype=np.int64)
         if not self.is_weighted:
             return ClassCounts.of_counts(count)
@@ -92,16 +92,15 @@ class Summary:
 
     def tally(self, sign: int) -> Tally:
         """Of the labelled rows."""
-        return self._tally(self.side(Label.POSITIVE), self.side(Label.NEGATIVE), sign)
-
-    def tally_of_scores(self, sign: int) -> Tally:
-        """Of all the rows, labelled or not, as if each were negative."""
-        return self._tally(self.side(), self.side(*Label), sign)
-
-    def _tally(self, positive: ClassCounts, negative: ClassCounts, sign: int) -> Tally:
-        tally = tally_bins(*self.extents(), positive, negative, sign)
+        sides = self.side(Label.POSITIVE), self.side(Label.NEGATIVE)
+        tally = tally_bins(*self.extents(), *sides, sign)
         tally.precision = self.precision
         return tally
+
+    def without_labels(self) -> "Summary":
+        """Every row as a negative: to be tallied, and not stored, since its strata repeat."""
+        strata = tuple(Stratum(Label.NEGATIVE, stratum.weight) for stratum in self.strata)
+        return replace(self, strata=strata, sums=(None,) * len(Label))
 
     def moments(self) -> tuple[Normal, Normal]:
         """Of the positives' and the negatives' scores before they were binned."""

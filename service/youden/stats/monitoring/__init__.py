@@ -1,0 +1,1 @@
+"""Watching a measure over time, and scores that have no labels yet."""
