@@ -2,12 +2,10 @@
 
 import math
 
-from youden.analyses.shared.area import AreaAnalysis, analyse_area, area_backdrop, fitted_estimate
+from youden.analyses.shared.area import AreaAnalysis, analyse_area, fitted_estimate
+from youden.analyses.shared.backdrops import area_backdrop
 from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
-from youden.analyses.shared.inference import (
-    infer,
-    interval_cost,
-)
+from youden.analyses.shared.inference import infer, interval_cost
 from youden.analyses.shared.notes import explained
 from youden.analyses.shared.provenance import provenance
 from youden.data.budget import Budget, Cost

@@ -1,124 +1,199 @@
 """Every analysis that applies, from one upload."""
 
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from youden.analyses import calibration, decision_curve, precision_recall
 from youden.analyses.auc import auc_result
-from youden.analyses.calibration import calibration
-from youden.analyses.decision_curve import PERCENTS, decision_curve
 from youden.analyses.measures import measures
-from youden.analyses.precision_recall import precision_recall
 from youden.analyses.roc import roc_result
-from youden.analyses.shared.area import analyse_area, fitted
+from youden.analyses.shared.area import AreaAnalysis, FitName, analyse_area, fitted
+from youden.analyses.shared.backdrops import distributions, report_backdrop
 from youden.analyses.shared.curves import curve_cost
 from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.inference import interval_cost
+from youden.analyses.shared.methods import methods_paragraph
 from youden.analyses.shared.notes import NEEDS_PREVALENCE, ONE_CLASS, Cause, note
 from youden.analyses.shared.population import Population
 from youden.analyses.shared.provenance import provenance
 from youden.analyses.thresholds import thresholds, thresholds_cost
 from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
-from youden.data.submission import Needs
+from youden.data.submission import Needs, Submission
 from youden.schemas.endpoints.auc import AucOptions
-from youden.schemas.endpoints.calibration import (
-    CalibrationOptions,
-)
+from youden.schemas.endpoints.calibration import CalibrationOptions
 from youden.schemas.endpoints.decision_curve import DecisionCurveOptions
-from youden.schemas.endpoints.measures import MeasuresOptions
+from youden.schemas.endpoints.measures import MeasuresOptions, MeasuresResult
 from youden.schemas.endpoints.precision_recall import PrecisionRecallOptions
-from youden.schemas.endpoints.report import (
-    Distributions,
-    ReportOptions,
-    ReportResult,
-)
-from youden.schemas.endpoints.roc import RocOptions
-from youden.schemas.endpoints.thresholds import (
-    ThresholdsOptions,
-)
+from youden.schemas.endpoints.report import ReportOptions, ReportResult
+from youden.schemas.endpoints.roc import RocOptions, RocResult
+from youden.schemas.endpoints.thresholds import ThresholdsOptions, ThresholdsResult
 from youden.schemas.fields import Request
-from youden.stats.discrimination.distributions import Histograms, histograms, histograms_of_model
+from youden.schemas.options import Inferred
+from youden.schemas.results import Reply
+from youden.stats.discrimination.distributions import histograms, histograms_of_model
 
 RequestT = TypeVar("RequestT", bound=Request)
+TEXT_POINTS = 100
+"""The notes and the methods paragraph take about the room of so many points of a curve."""
 NOT_PROBABILITIES: Cause = "not_applicable", "Scores are not probabilities of the positive class."
-NOT_ROWS: Cause = "not_applicable", "Calibration needs each row's own score."
+TOO_COARSE: Cause = "not_applicable", "Calibration needs more of each score than this form keeps."
 IS_MODEL: Cause = "not_applicable", "The data is a binormal model: `roc` is its curve."
+CHOSEN_ON_DATA: Cause = (
+    "chosen_on_data",
+    "The threshold is the best for this same data, which flatters the measures. "
+    "`thresholds.expected` gives the sensitivity and specificity to expect on new data.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """Each analysis's options, checked once for all groups."""
+
+    area: AucOptions
+    curve: RocOptions
+    fit: RocOptions
+    search: ThresholdsOptions
+    matrix: MeasuresOptions
+    precision: PrecisionRecallOptions
+    given: ReportOptions
+
+    @classmethod
+    def of(cls, options: ReportOptions) -> "_Plan":
+        of_fit = "none" if options.ci_method == "none" else "auto"
+        return cls(
+            _options_of(AucOptions, options),
+            _options_of(RocOptions, options),
+            _options_of(RocOptions, options, method="binormal", ci_method=of_fit),
+            _options_of(ThresholdsOptions, options),
+            _options_of(MeasuresOptions, options),
+            _options_of(PrecisionRecallOptions, options),
+            options,
+        )
 
 
 def _options_of(kind: type[RequestT], options: ReportOptions, **chosen: Any) -> RequestT:
     """The report's options, as far as one analysis takes them."""
-    shared = set(options.given()).intersection(kind.model_fields) - {"bins"}
-    if kind is not ThresholdsOptions:
-        shared -= {"replicates", "seed"}
+    shared = set(options.given()).intersection(kind.model_fields) - {"bins", "binormal_fit"}
+    if issubclass(kind, Inferred):
+        method = chosen.get("ci_method", options.ci_method)
+        if method != "bootstrap":
+            shared -= {"replicates", "seed"}
+        if method == "none":
+            shared -= {"confidence_level"}
     return kind(**({name: getattr(options, name) for name in shared} | chosen))
 
 
-def report(data: Dataset, options: ReportOptions, budget: Budget) -> ReportResult:
+def report(submission: Submission, options: ReportOptions, budget: Budget) -> Reply:
+    plan = _Plan.of(options)
+    analyse = for_each_group(lambda data, _, budget: _report(data, plan, budget))
+    return analyse(submission, options, budget)
+
+
+def _report(data: Dataset, plan: _Plan, budget: Budget) -> ReportResult:
+    options = plan.given
     model = data.model(options.sign)
     tally = None if model else data.tally(options.sign)
-    unknown = NEEDS_PREVALENCE if Population.of(data, tally, options).is_unknown else None
-    best = thresholds(data, _options_of(ThresholdsOptions, options), budget)
-    threshold = options.threshold
-    if threshold is None and best["best"]:
-        threshold = best["best"][0]["threshold"]
-    risks = data.as_probabilities() if options.sign == 1 else None
-    improbable = NOT_PROBABILITIES if risks is None else None
-    absent = {
-        "distributions": None if model or tally else ONE_CLASS,
-        "binormal_roc": IS_MODEL if model else None,
-        "measures": ONE_CLASS if threshold is None else None,
-        "precision_recall": unknown,
-        "calibration": improbable or (NOT_ROWS if tally and tally.peaks is not None else unknown),
-        "decision_curve": improbable or unknown,
-    }
-    notes = [note(cause, name) for name, cause in absent.items() if cause]
-    of_area = _options_of(AucOptions, options)
-    area = analyse_area(data, of_area, budget)
+    area, best = analyse_area(data, plan.area, budget), thresholds(data, plan.search, budget)
     result: ReportResult = {
         "distributions": None,
-        "auc": auc_result(area, data, of_area, budget),
-        "roc": roc_result(area, data, _options_of(RocOptions, options)),
+        "auc": auc_result(area, data, plan.area, budget),
+        "roc": roc_result(area, data, plan.curve, budget),
         "binormal_roc": None,
         "thresholds": best,
-        "measures": None,
+        "measures": _measures(data, best, plan, budget),
         "precision_recall": None,
         "calibration": None,
         "decision_curve": None,
-        **provenance(data, tally, options, "binormal" if model else "empirical", notes),
+        "methods": "",
+        "references": [],
+        **provenance(data, tally, options, "binormal" if model else "empirical", []),
     }
+    notes = result["notes"]
     if model:
-        result["distributions"] = _distributions(histograms_of_model(model, options.bins))
-    elif tally:
-        result["distributions"] = _distributions(histograms(tally, options.bins))
-    if not absent["binormal_roc"]:
-        of_fit = _options_of(RocOptions, options, method="binormal")
-        result["binormal_roc"] = roc_result(fitted(area, data, of_fit, budget), data, of_fit)
-    if not absent["measures"]:
-        at_threshold = _options_of(MeasuresOptions, options, threshold=threshold)
-        result["measures"] = measures(data, at_threshold, budget)
-    if not absent["precision_recall"]:
-        asked = _options_of(PrecisionRecallOptions, options)
-        result["precision_recall"] = precision_recall(data, asked, budget)
-    if risks and not absent["calibration"]:
-        result["calibration"] = calibration(risks, _options_of(CalibrationOptions, options), budget)
-    if risks and not absent["decision_curve"]:
-        of_benefit = _options_of(DecisionCurveOptions, options)
-        result["decision_curve"] = decision_curve(risks, of_benefit, budget)
+        options.refuse("binormal_fit", because="the model is given, and needs no fit")
+        result["distributions"] = distributions(histograms_of_model(model, options.bins))
+        notes.append(note(IS_MODEL, "binormal_roc"))
+    else:
+        result["binormal_roc"] = _binormal_roc(area, data, plan, budget)
+        if tally:
+            result["distributions"] = distributions(histograms(tally, options.bins))
+        else:
+            notes.append(note(ONE_CLASS, "distributions"))
+    if result["measures"] is None:
+        notes.append(note(ONE_CLASS, "measures"))
+    elif not model and _is_optimal(result["measures"], best):
+        notes.append(note(CHOSEN_ON_DATA, "measures"))
+
+    unknown = NEEDS_PREVALENCE if Population.of(data, tally, options).is_unknown else None
+    if unknown:
+        notes.append(note(unknown, "precision_recall"))
+    else:
+        result["precision_recall"] = precision_recall.precision_recall(data, plan.precision, budget)
+    _add_risks(result, data, options, unknown, budget)
+    result["methods"], result["references"] = methods_paragraph(dict(result), options, data)
     return result
+
+
+def _measures(
+    data: Dataset, best: ThresholdsResult, plan: _Plan, budget: Budget
+) -> MeasuresResult | None:
+    if plan.matrix.threshold is not None:
+        return measures(data, plan.matrix, budget)
+    if not best["best"]:
+        return None
+    chosen = {"threshold": best["best"][0]["threshold"]}
+    return measures(data, plan.matrix.model_copy(update=chosen), budget)
+
+
+def _is_optimal(measured: MeasuresResult, best: ThresholdsResult) -> bool:
+    """Whether the threshold splits the data as well as the best, however it is written."""
+    if not best["best"]:
+        return False
+    own, top = (
+        (point["sensitivity"].value or 0) + (point["specificity"].value or 0)
+        for point in (measured, best["best"][0])
+    )
+    return own > top - 1e-9
+
+
+def _binormal_roc(area: AreaAnalysis, data: Dataset, plan: _Plan, budget: Budget) -> RocResult:
+    if plan.fit.ci_method != plan.area.ci_method:
+        area = analyse_area(data, plan.fit.model_copy(update={"method": "empirical"}), budget)
+    asked = plan.given.binormal_fit
+    first: FitName = "moments" if asked == "auto" else asked
+    found = fitted(area, data, plan.fit, first, budget)
+    if asked == "auto" and found.fit and not found.fits:
+        of_ranks = fitted(area, data, plan.fit, "ordinal", budget)
+        found = of_ranks if of_ranks.fits else found
+    return roc_result(found, data, plan.fit, budget)
+
+
+def _add_risks(
+    result: ReportResult, data: Dataset, options: ReportOptions, cause: Cause | None, budget: Budget
+) -> None:
+    """The parts that read scores as probabilities. `cause` would leave both out."""
+    risks = data.as_probabilities() if options.sign == 1 else None
+    if risks is None or cause:
+        cause = cause if risks and cause else NOT_PROBABILITIES
+        result["notes"] += [note(cause, "calibration"), note(cause, "decision_curve")]
+        return
+    of_calibration = _options_of(CalibrationOptions, options)
+    if data.form in calibration.ENDPOINT.needs(of_calibration).forms:
+        result["calibration"] = calibration.calibration(risks, of_calibration, budget)
+    else:
+        result["notes"].append(note(TOO_COARSE, "calibration"))
+    of_benefit = _options_of(DecisionCurveOptions, options)
+    result["decision_curve"] = decision_curve.decision_curve(risks, of_benefit, budget)
 
 
 def _cost(data: Dataset, options: ReportOptions) -> Cost:
     empirical = curve_cost(data, options.max_points, options.sign)
     fit = curve_cost(data, options.max_points, options.sign, is_smooth=True)
+    interval = interval_cost(data, _options_of(AucOptions, options), options.sign)
     search = thresholds_cost(data, _options_of(ThresholdsOptions, options))
-    return empirical + empirical + fit + search + Cost(points=options.bins + len(PERCENTS))
-
-
-def _distributions(found: Histograms) -> Distributions:
-    edges, positive, negative = found
-    return {
-        "edges": edges,
-        "positive": {"counts": positive[1:-1], "underflow": positive[0], "overflow": positive[-1]},
-        "negative": {"counts": negative[1:-1], "underflow": negative[0], "overflow": negative[-1]},
-    }
+    others = Cost(points=options.bins + len(decision_curve.PERCENTS) + TEXT_POINTS)
+    return empirical + empirical + interval + interval + fit + search + others
 
 
 ENDPOINT = Analysis(
@@ -127,7 +202,8 @@ ENDPOINT = Analysis(
     example=ROWS,
     options=ReportOptions,
     result=ReportResult,
-    analyse=for_each_group(report),
+    analyse=report,
     needs=lambda options: Needs(bytes_per_row=144),
     cost=_cost,
+    backdrop=report_backdrop,
 )

@@ -6,20 +6,19 @@ from bisect import bisect_left
 import numpy as np
 
 from youden.analyses.measures import table_of_model
+from youden.analyses.shared.choice import Doubt, doubt_of
 from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
-from youden.analyses.shared.inference import (
-    bootstrap_cost,
-    refuse_intervals_of_model,
-    resampling,
-)
-from youden.analyses.shared.notes import Cause, explained, note
+from youden.analyses.shared.inference import bootstrap_cost, refuse_intervals_of_model, resampling
+from youden.analyses.shared.notes import UNBOUNDED, Cause, explained, note
 from youden.analyses.shared.population import Population
 from youden.analyses.shared.provenance import provenance
 from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
+from youden.data.submission import Needs
 from youden.schemas.endpoints.thresholds import (
     OperatingPoint,
     OutOfSample,
+    Targeted,
     ThresholdsOptions,
     ThresholdsResult,
 )
@@ -41,12 +40,17 @@ from youden.stats.discrimination.thresholds import (
     ks_statistic,
     merits,
 )
-from youden.stats.inference.intervals import critical_value
+from youden.stats.inference.intervals import Estimate, critical_value
 
 MOST_TIES = 1000
+MOST_TIE_ROWS = 1 << 24
+"""With clusters or estimated weights, each optimum listed takes a pass over the rows. Fewer are
+listed where those passes would read more rows than this, which takes about a second."""
+FEWEST_TIES = 3
 BYTES_PER_OPTIMUM = 2560
 """Four estimates, and their JSON twice."""
 UNATTAINABLE: Cause = "unattainable", "No threshold meets the target."
+IS_EXACT: Cause = "not_applicable", "A binormal model is exact, and has no intervals."
 _BY_PREVALENCE = "f1", "cost", "min_ppv"
 
 
@@ -72,8 +76,11 @@ class _Search:
             self.population.is_unknown and options.criterion in _BY_PREVALENCE
         )
         unsampled: OutOfSample = {"expected": None}
+        targeted: Targeted = {} if options.target is None else {"at_target": Estimate(math.nan)}
         self.result: ThresholdsResult = {
             "best": [],
+            "threshold_interval": None,
+            **targeted,
             "ks": math.nan,
             **unsampled,
             "criterion": options.criterion,
@@ -103,6 +110,11 @@ class _Search:
                 "sensitivity": best["sensitivity"].value,
                 "specificity": best["specificity"].value,
             }
+            if self.criterion.is_constrained:
+                is_mirrored = self.options.criterion == "min_sensitivity"
+                free = best["specificity"] if is_mirrored else best["sensitivity"]
+                self.result["at_target"] = Estimate(free.value)
+        self.result["notes"].append(note(IS_EXACT, "threshold_interval"))
 
     def of_tally(self, tally: Tally) -> None:
         if not tally.has_variance:
@@ -115,35 +127,55 @@ class _Search:
         points = best_points(merit, self.criterion, weighted=tally.positive.weighted)
         if self.options.assured and len(points):
             points = self._confirmed(tally, merit)
-        if not len(points):
-            return
         if self.options.criterion == "cost" and merit[points[0]] < self._merit_of_none():
             message = "Predicting no row positive costs less than any observed threshold."
             result["notes"].append(Note("none_is_cheaper", "best", message))
-        if len(points) > MOST_TIES:
-            message = f"{len(points):,} thresholds tie; {MOST_TIES:,} spread over them are listed."
-            result["notes"].append(Note("truncated", "best", message))
-            points = points[np.linspace(0, len(points) - 1, MOST_TIES).astype(np.intp)]
-        self.budget.reserve(len(points) * BYTES_PER_OPTIMUM)
-        # The same matrices from a tally cut only at the optima, so that each costs little.
-        starts = np.unique(np.append(0, points[points < len(tally)]))
-        coarse = tally.merged(starts) if len(points) > 2 else None
-        for point, threshold in zip(
-            points.tolist(), tally.thresholds(points).tolist(), strict=True
-        ):
-            at = (coarse, int(np.searchsorted(starts, point))) if coarse else (tally, point)
-            result["best"].append(self.point(threshold, ConfusionTable.at(*at)))
-        result["best"].sort(key=lambda best: best["threshold"])
+        del merit
+        self._add_doubt(doubt_of(tally, curve, self.criterion, points, self.methods.z))
+        if len(points):
+            result["best"] = self._operating_points(tally, points)
+            if self.options.expected and tally.has_variance:
+                self._add_expected(tally, curve, int(points[len(points) // 2]))
 
-        if self.options.expected and tally.has_variance:
-            plan, chosen = resampling(self.options, self.budget), int(points[len(points) // 2])
-            is_default = "replicates" not in self.options.given()
-            most_work = self.budget.unasked_resampling if is_default else math.inf
-            sensitivity, specificity, result["replicates"] = expected_rates(
-                tally, curve, chosen, self.criterion, plan, most_work
-            )
-            result["seed"] = self.options.seed
-            result["expected"] = {"sensitivity": sensitivity, "specificity": specificity}
+    def _add_doubt(self, doubt: Doubt) -> None:
+        if doubt.at_target is not None:
+            self.result["at_target"] = doubt.at_target
+        if doubt.thresholds is not None:
+            lower, upper = doubt.thresholds
+            self.result["threshold_interval"] = {"lower": lower, "upper": upper}
+            for end, limit in (("lower", lower), ("upper", upper)):
+                if math.isinf(limit):
+                    self.result["notes"].append(note(UNBOUNDED, f"threshold_interval.{end}"))
+
+    def _operating_points(self, tally: Tally, points: Indices) -> list[OperatingPoint]:
+        most = MOST_TIES
+        if tally.rows is not None:
+            most = min(max(MOST_TIE_ROWS // len(tally.rows.entry), FEWEST_TIES), most)
+        if len(points) > most:
+            message = f"{len(points):,} thresholds tie; {most:,} spread over them are listed."
+            self.result["notes"].append(Note("truncated", "best", message))
+            points = points[np.linspace(0, len(points) - 1, most).astype(np.intp)]
+        self.budget.reserve(len(points) * BYTES_PER_OPTIMUM)
+        thresholds = tally.thresholds(points).tolist()
+        if len(points) > 2:
+            # The same matrices from a tally cut only at the optima, so that each costs little.
+            starts = np.unique(np.append(0, points[points < len(tally)]))
+            tally, points = tally.merged(starts), np.searchsorted(starts, points)
+        found = []
+        for point, threshold in zip(points.tolist(), thresholds, strict=True):
+            self.budget.checkpoint()
+            found.append(self.point(threshold, ConfusionTable.at(tally, point)))
+        return sorted(found, key=lambda best: best["threshold"])
+
+    def _add_expected(self, tally: Tally, curve: Curve, chosen: int) -> None:
+        plan = resampling(self.options, self.budget)
+        is_default = "replicates" not in self.options.given()
+        most_work = self.budget.unasked_resampling if is_default else math.inf
+        sensitivity, specificity, self.result["replicates"] = expected_rates(
+            tally, curve, chosen, self.criterion, plan, most_work
+        )
+        self.result["seed"] = self.options.seed
+        self.result["expected"] = {"sensitivity": sensitivity, "specificity": specificity}
 
     def _merit_of_none(self) -> float:
         return float(self.criterion.merit(np.zeros(1), np.zeros(1))[0])
@@ -158,6 +190,7 @@ class _Search:
         candidates = np.flatnonzero(merit > -np.inf)[:: 1 if name == "sensitivity" else -1]
 
         def holds(index: int) -> bool:
+            self.budget.checkpoint()
             point = self.point(0.0, ConfusionTable.at(tally, int(candidates[index])))
             return bool((point[name].lower or 0.0) >= target - 1e-12)  # type: ignore[literal-required]
 
@@ -183,7 +216,9 @@ def thresholds(data: Dataset, options: ThresholdsOptions, budget: Budget) -> Thr
     if not result["best"]:
         cause = UNATTAINABLE if search.is_possible else search.cause
         assert cause is not None
-        result["notes"] += [note(cause, "best"), note(cause, "expected")]
+        result["notes"] += [
+            note(cause, field) for field in ("best", "threshold_interval", "expected")
+        ]
     return explained(result, search.cause)
 
 
@@ -204,5 +239,6 @@ ENDPOINT = Analysis(
     options=ThresholdsOptions,
     result=ThresholdsResult,
     analyse=for_each_group(thresholds),
+    needs=lambda options: Needs(bytes_per_row=64 if options.target is None else 96),
     cost=thresholds_cost,
 )

@@ -1,9 +1,9 @@
 """The area under the curve, empirical or binormal, as `auc` and `roc` both report it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
-from youden.analyses.shared.curves import drawn_curve
 from youden.analyses.shared.inference import (
     binned,
     infer,
@@ -14,24 +14,24 @@ from youden.analyses.shared.inference import (
 from youden.analyses.shared.notes import BELOW_CHANCE, ONE_CLASS, Cause, note
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset
-from youden.data.submission import Submission
-from youden.schemas.options import AreaOptions
-from youden.schemas.results import Area, BinormalParameters, Fitted, Note, Reply
-from youden.stats.arrays import dot
+from youden.schemas.options import AreaOptions, Inferred
+from youden.schemas.results import Area, BinormalParameters, Fitted, Note
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.auc import measure_auc
-from youden.stats.discrimination.binormal import Binormal, Fit, fit_moments
+from youden.stats.discrimination.binormal import Binormal, Normal
+from youden.stats.discrimination.fit import Fit, fit_moments, misses
 from youden.stats.discrimination.ordinal import fit_ordinal
 from youden.stats.discrimination.partial_auc import Region, measure_partial_auc
 from youden.stats.inference.intervals import Estimate, Interval, critical_value
 from youden.stats.inference.measured import Measured
 from youden.stats.summary.summary import Summary
 
+FitName: TypeAlias = Literal["moments", "ordinal"]
 DEGENERATE: dict[str, Cause] = {
     "moments": (
         "degenerate",
-        "A class has no spread, or over 1% of it lies in an open-ended bin, so its moments fit no "
-        "binormal curve. Use the empirical AUC, or `binormal_fit` `ordinal`.",
+        "A class has no spread, or an infinite score, or over 1% of it in an open-ended bin, so "
+        "its moments fit no binormal curve. Use the empirical AUC, or `binormal_fit` `ordinal`.",
     ),
     "ordinal": (
         "degenerate",
@@ -39,18 +39,25 @@ DEGENERATE: dict[str, Cause] = {
         "Use the empirical AUC.",
     ),
 }
-NEGLIGIBLE_MISFIT = 0.005
+_MISSES = "The fitted curve misses the empirical one by more than chance. Use the empirical curve"
+POOR_FIT: dict[str, Cause] = {
+    "moments": ("poor_fit", f"{_MISSES}, or `binormal_fit` `ordinal`, which allows for skew."),
+    "ordinal": ("poor_fit", f"{_MISSES}."),
+}
 ORDINAL_FIT_BYTES = 100_000
 
 
 @dataclass(frozen=True, slots=True)
 class AreaAnalysis:
+    """An area with what it was made from, so that several results can share it."""
+
     fields: Area
     method: str
     cautions: tuple[Note, ...] = ()
     tally: Tally | None = None
     interval: Interval | None = None
     empirical: float = math.nan
+    design_effect: float = 1.0
     model: Binormal | None = None
     fit: Fit | None = None
     cause: Cause | None = None
@@ -62,6 +69,11 @@ class AreaAnalysis:
         is_below_chance = value is not None and value < 0.5
         return [*self.cautions, note(BELOW_CHANCE, "auc")] if is_below_chance else [*self.cautions]
 
+    @property
+    def fits(self) -> bool:
+        """Whether a binormal curve was fitted, and follows the data."""
+        return self.fit is not None and all(one.code != "poor_fit" for one in self.cautions)
+
 
 def analyse_area(data: Dataset, options: AreaOptions, budget: Budget) -> AreaAnalysis:
     if model := data.model(options.sign):
@@ -71,18 +83,13 @@ def analyse_area(data: Dataset, options: AreaOptions, budget: Budget) -> AreaAna
         fields["binormal"] = _parameters(model)
         return AreaAnalysis(fields, "binormal", model=model)
     area = _empirical(data.tally(options.sign), options, budget)
-    return fitted(area, data, options, budget) if options.method == "binormal" else area
-
-
-def area_backdrop(reply: Reply, options: AreaOptions, submission: Submission) -> Reply:
-    """The empirical curve, for a figure whose reply has none or only a fit's."""
-    if submission.groups is not None or submission.overall.form == "binormal":
-        return {}
-    return drawn_curve(submission.overall, options.sign)
+    if options.method == "binormal":
+        return fitted(area, data, options, options.binormal_fit, budget)
+    return area
 
 
 def fitted_estimate(
-    fit: Fit, tally: Tally, options: AreaOptions, region: Region | None = None
+    fit: Fit, tally: Tally, options: Inferred, region: Region | None = None
 ) -> tuple[Estimate, Interval | None]:
     if options.ci_method == "none" or not tally.has_variance:
         return Estimate(fit.model.partial_area(region) if region else fit.model.auc), None
@@ -107,45 +114,38 @@ def _empirical(tally: Tally, options: AreaOptions, budget: Budget) -> AreaAnalys
     measured = measure_auc(tally)
     estimate, interval = infer(measured, options, budget)
     fields, notes = _fields(estimate, options, tally, measured), zero_width(estimate, "auc")
-    return AreaAnalysis(fields, "empirical", tuple(notes), tally, interval, measured.value)
+    effect = measured.spread.design_effect
+    return AreaAnalysis(fields, "empirical", tuple(notes), tally, interval, measured.value, effect)
 
 
-def fitted(area: AreaAnalysis, data: Dataset, options: AreaOptions, budget: Budget) -> AreaAnalysis:
+def fitted(
+    area: AreaAnalysis, data: Dataset, options: Inferred, how: FitName, budget: Budget
+) -> AreaAnalysis:
     """The analysis of a binormal fit, from the empirical one."""
     tally, fields, notes, fit = area.tally, area.fields.copy(), area.cautions, None
     assert tally is not None
-    empirical = fields["empirical_auc"] = fields["auc"]
-    fields["binormal_fit"], fields["binormal"] = options.binormal_fit, None
-    if tally.has_both_classes and options.binormal_fit == "ordinal":
+    fields["empirical_auc"], fields["binormal_fit"], fields["binormal"] = fields["auc"], how, None
+    if tally.has_both_classes and how == "ordinal":
         budget.reserve(ORDINAL_FIT_BYTES)
         fit = fit_ordinal(tally)
     elif tally.has_both_classes:
         known = data.source.moments() if isinstance(data.source, Summary) else None
         fit = fit_moments(tally, known)
+    area = replace(area, fields=fields, method="binormal", interval=None)
     if fit is None:
-        fields["auc"], cause = Estimate(math.nan), area.cause or DEGENERATE[options.binormal_fit]
-        notes = *notes, note(cause, "binormal")
-        return AreaAnalysis(fields, "binormal", notes, tally, None, area.empirical, cause=cause)
+        fields["auc"], cause = Estimate(math.nan), area.cause or DEGENERATE[how]
+        return replace(area, cautions=(*notes, note(cause, "binormal")), cause=cause)
     fields["binormal"] = _parameters(fit.model)
     fields["auc"], interval = fitted_estimate(fit, tally, options)
-
-    # Both areas come from the same rows, so they should differ by less than either's error.
-    gap = abs(fit.model.auc - area.empirical)
-    if options.binormal_fit == "ordinal" or tally.peaks is not None:
-        # Ties and bins hide an order, which these fits fill in by design.
-        gap -= dot(tally.positive.mass, tally.negative.mass / tally.negative.total) / (
-            2 * tally.positive.total
-        )
-    if gap > max(empirical.standard_error or 0.0, NEGLIGIBLE_MISFIT):
-        message = "The fitted and the empirical AUC disagree: the scores do not look binormal."
-        notes = *notes, Note("poor_fit", "auc", message)
-    return AreaAnalysis(fields, "binormal", notes, tally, interval, area.empirical, fit.model, fit)
+    if misses(fit.model, tally, area.design_effect):
+        notes = *notes, note(POOR_FIT[how], "auc")
+    return replace(area, cautions=notes, interval=interval, model=fit.model, fit=fit)
 
 
 def _parameters(model: Binormal) -> BinormalParameters:
     return {
-        "positive": model.positive,
-        "negative": model.negative,
+        "positive": Normal(model.positive.mean, model.positive.sd),
+        "negative": Normal(model.negative.mean, model.negative.sd),
         "a": model.a,
         "b": model.b,
         "separation": model.separation,

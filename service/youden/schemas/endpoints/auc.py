@@ -2,10 +2,7 @@
 
 from typing import NotRequired
 
-from youden.schemas.options import (
-    AreaOptions,
-    Partial,
-)
+from youden.schemas.options import AreaOptions, Partial
 from youden.schemas.results import Area, Number, Part, Result
 from youden.stats.inference.intervals import Estimate
 

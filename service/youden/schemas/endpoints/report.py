@@ -1,6 +1,6 @@
 """What `report` takes and returns."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,11 +11,15 @@ from youden.schemas.endpoints.measures import MeasuresResult
 from youden.schemas.endpoints.precision_recall import PrecisionRecallResult
 from youden.schemas.endpoints.roc import RocResult
 from youden.schemas.endpoints.thresholds import ThresholdsResult
-from youden.schemas.options import Confident, Directed, Prevalent, Resampled, Thinned
+from youden.schemas.options import CiMethod, Confident, Directed, Prevalent, Resampled, Thinned
 from youden.schemas.results import Array, Part, Result
 
 
 class ReportOptions(Directed, Confident, Prevalent, Resampled, Thinned):
+    ci_method: CiMethod = "auto"
+    """For the AUC and the average precision. `delong` is Wald's interval, as in pROC."""
+    binormal_fit: Literal["auto", "moments", "ordinal"] = "auto"
+    """`auto` is the fit by `moments`, or the `ordinal` one where the first misses the data."""
     threshold: float | None = None
     """Where to take the measures; by default at the first threshold that is best by Youden's J."""
     bins: Annotated[int, Field(ge=1, le=1000)] = 40
@@ -47,3 +51,7 @@ class ReportResult(Result):
     precision_recall: PrecisionRecallResult | None
     calibration: CalibrationResult | None
     decision_curve: DecisionCurveResult | None
+    methods: str
+    """A paragraph for a paper, which names what was used for each number."""
+    references: list[str]
+    """The works that it cites."""

@@ -5,15 +5,8 @@ from typing import Annotated, NotRequired, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from youden.errors import Unusable
-from youden.schemas.fields import (
-    Probability,
-)
-from youden.schemas.options import (
-    Confident,
-    Directed,
-    Prevalent,
-    Resampled,
-)
+from youden.schemas.fields import Probability
+from youden.schemas.options import Confident, Directed, Prevalent, Resampled
 from youden.schemas.results import Design, Number, Part, Result
 from youden.stats.discrimination.thresholds import CriterionName
 from youden.stats.inference.intervals import Estimate
@@ -23,9 +16,11 @@ ErrorCost: TypeAlias = Annotated[float, Field(ge=1e-50, le=1e50)]
 
 class ThresholdsOptions(Directed, Confident, Prevalent, Resampled):
     criterion: CriterionName = "youden"
+    """What makes a threshold best. `youden` is the highest sensitivity + specificity."""
     cost_fp: ErrorCost = 1
     """With `cost`: the cost of a false positive."""
     cost_fn: ErrorCost = 1
+    """With `cost`: the cost of a false negative."""
     target: Probability | None = None
     """With a `min_` criterion: the least that is acceptable."""
     assured: bool = False
@@ -68,9 +63,24 @@ class OutOfSample(Part):
     seed: NotRequired[int]
 
 
-class ThresholdsResult(Result, Design, OutOfSample):
+class ThresholdInterval(Part):
+    """Confidence limits for the population's own best threshold; null where the data sets none."""
+
+    lower: Number
+    upper: Number
+
+
+class Targeted(Part):
+    at_target: NotRequired[Estimate]
+    """The best sensitivity that meets the target; for `min_sensitivity`, the best specificity.
+    Its interval allows for the threshold being estimated, which those in `best` do not."""
+
+
+class ThresholdsResult(Result, Design, OutOfSample, Targeted):
     criterion: str
     confidence_level: float
     best: list[OperatingPoint]
     """Every tied optimum, by increasing threshold."""
+    threshold_interval: ThresholdInterval | None
     ks: Number
+    """The largest gap between the classes' distribution functions."""

@@ -38,6 +38,11 @@ class Curve:
         last = np.searchsorted(self.rates()[0], fpr, side="right") - 1
         return np.searchsorted(self.true_positives, self.true_positives[last])
 
+    def best_reaching(self, tpr: Floats) -> Indices:
+        """For each TPR, the point of lowest FPR that reaches it, then of highest TPR."""
+        first = np.searchsorted(self.rates()[1], tpr)
+        return np.searchsorted(self.false_positives, self.false_positives[first], side="right") - 1
+
     def thinned(self, most: int) -> Indices:
         """At most so many points (0 for all): even along the path, and log-spaced at the ends."""
         if most == 0 or len(self) <= most:
@@ -54,6 +59,13 @@ class Curve:
         steps = most - 2 * per_end * len(classes) - 1
         kept.append(_nearest_along_path(classes, np.arange(1, steps) * (len(classes) / steps)))
         return np.unique(np.concatenate(kept))
+
+    def around(self, point: int, most: int) -> Indices:
+        """Both ends, and at most so many points on each side of one, closest together near it."""
+        if len(self) <= most:
+            return np.arange(len(self))
+        reach = np.rint(len(self) ** np.linspace(0, 1, most)).astype(np.intp)
+        return np.unique(np.clip(point + np.concatenate((-reach, [0], reach)), 0, len(self) - 1))
 
     def max_error(self, points: Indices) -> float:
         """How far, along either axis, the whole curve can lie from the line through `points`."""

@@ -5,6 +5,7 @@ import numpy as np
 from youden.stats.arrays import LARGEST, Floats, Indices
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.binormal import Binormal
+from youden.stats.discrimination.score_axis import FARTHEST, LINEAR, ScoreAxis
 
 Histograms = tuple[Floats, Floats, Floats]
 """k + 1 edges; then each class's underflow, its k bins and its overflow."""
@@ -12,8 +13,8 @@ OUTLYING = 0.0005
 """This share of a class at each end may fall outside the edges, so that outliers hide nothing."""
 
 
-def histograms(tally: Tally, bins: int) -> Histograms:
-    """At most so many bins: even ones, or for binned data whole runs of its own."""
+def histograms(tally: Tally, bins: int, axis: ScoreAxis = LINEAR) -> Histograms:
+    """At most so many bins: even ones on the axis, or for binned data whole runs of its own."""
     step = -tally.sign
     scores = tally.scores(slice(None))[::step]
     sums = [np.append(0, side.mass[::step].cumsum()) for side in (tally.positive, tally.negative)]
@@ -30,43 +31,42 @@ def histograms(tally: Tally, bins: int) -> Histograms:
         # Infinite scores lie outside the edges, unless there are no others.
         first += first < last and scores[first] == -LARGEST
         last -= first < last and scores[last] == LARGEST
-        edges = _even_edges(scores[first : last + 1], bins)
+        edges = _even_edges(scores[first : last + 1], bins, axis)
     else:
         scores, highs = (scores, tally.peaks[::step])[:: tally.sign]
-        edges = _own_edges(scores[first : last + 1], highs[first : last + 1], bins)
+        edges = _own_edges(scores[first : last + 1], highs[first : last + 1], bins, axis)
     places = np.concatenate(([0], np.searchsorted(scores, edges), [len(scores)]))
     return edges, np.diff(sums[0][places]).astype(float), np.diff(sums[1][places]).astype(float)
 
 
 def histograms_of_model(model: Binormal, bins: int) -> Histograms:
     """Probabilities in place of counts."""
-    reach = [
-        side.mean + deviates * side.sd
-        for side in (model.positive, model.negative)
-        for deviates in (-4, 4)
-    ]
-    edges = _even_edges(np.array([min(reach), max(reach)]), bins, ratings=False)
+    reach = [side.at(np.array([-4.0, 4.0])) for side in (model.positive, model.negative)]
+    edges = _even_edges(np.sort(reach, axis=None), bins, LINEAR, ratings=False)
     negative, positive = Binormal(model.positive, model.negative, -1).rates(edges)
     return edges, np.diff(positive, prepend=0, append=1), np.diff(negative, prepend=0, append=1)
 
 
-def _even_edges(scores: Floats, bins: int, *, ratings: bool = True) -> Floats:
+def _even_edges(scores: Floats, bins: int, axis: ScoreAxis, *, ratings: bool = True) -> Floats:
     low, high = float(scores[0]), float(scores[-1])
-    if ratings and high - low < bins and abs(high) < 2**50 and (scores == np.rint(scores)).all():
+    is_short = axis is LINEAR and high - low < bins and abs(high) < 2**50
+    if ratings and is_short and (scores == np.rint(scores)).all():
         return np.arange(low - 0.5, high + 1)
+    ends = np.array([low, high])
+    start, end = ends if axis is LINEAR else axis.forward(ends.clip(-FARTHEST, FARTHEST))
     shares = np.linspace(0, 1, bins + 1)
-    edges = np.clip(low * (1 - shares) + high * shares, low, high)
-    edges[-1] = np.nextafter(high, LARGEST)
+    edges = np.clip(axis.inverse(start * (1 - shares) + end * shares), low, high)
+    edges[0], edges[-1] = low, np.nextafter(high, LARGEST)
     return np.unique(edges)
 
 
-def _own_edges(lows: Floats, highs: Floats, bins: int) -> Floats:
+def _own_edges(lows: Floats, highs: Floats, bins: int, axis: ScoreAxis) -> Floats:
     if (lows == highs).all():
-        return _even_edges(lows, bins)
+        return _even_edges(lows, bins, axis)
     edges = np.union1d(lows, np.nextafter(highs, LARGEST))
     edges = edges[np.abs(edges) < LARGEST] if len(edges) > 2 else edges
     if len(edges) <= bins + 1:
         return edges
-    wanted = _even_edges(edges, bins, ratings=False)
+    wanted = _even_edges(edges, bins, axis, ratings=False)
     nearest = np.rint(np.interp(wanted, edges, np.arange(len(edges)))).astype(np.intp)
     return edges[np.unique(nearest)]

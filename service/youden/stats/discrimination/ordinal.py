@@ -7,14 +7,14 @@ Continuous scores are first reduced to runs of one class, which leaves the maxim
 import math
 
 import numpy as np
-from scipy.linalg import LinAlgError, solve_banded
 from scipy.special import ndtr, ndtri, xlogy
 
 from youden.stats.arrays import Floats, Indices, changes
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
-from youden.stats.discrimination.binormal import Binormal, Fit
-from youden.stats.inference.variance import Influence, spread
+from youden.stats.discrimination.binormal import Binormal
+from youden.stats.discrimination.fit import Fit
+from youden.stats.inference.variance import Influence, Spread, spread
 
 RATING_SCALE = 20
 """Up to this many distinct scores stay categories of their own."""
@@ -45,6 +45,8 @@ class _Likelihood:
 
     def solve(self, vector: Floats) -> Floats:
         """The expected information's inverse times a vector; its block of cuts is tridiagonal."""
+        from scipy.linalg import solve_banded  # slow to import, and seldom needed
+
         weights = self.counts.sum(1, keepdims=True) / self.cells
         diagonal = (weights[:, :-1] + weights[:, 1:]) * self.densities * self.densities
         beside = -weights[:, 1:-1] * self.densities[:, :-1] * self.densities[:, 1:]
@@ -79,21 +81,20 @@ def fit_ordinal(tally: Tally) -> Fit | None:
     try:
         with np.errstate(all="ignore"):  # a degenerate fit runs off to infinity, and is refused
             best = _maximise(counts)
-    except LinAlgError:
+    except np.linalg.LinAlgError:
         return None
     if best is None:
         return None
 
-    def variance(by_a: float, by_b: float) -> tuple[float, float]:
-        gradient = np.append([by_a, by_b], np.zeros(len(best.cuts)))
-        direction = best.solve(gradient)
-        by_model = abs(float(gradient @ direction))
-        by_cell = np.where(counts > 0, best.influences(direction), 0) * np.c_[scales]
-        observed = spread(tally, Influence(*by_cell.repeat(np.diff(edges), axis=1)))
-        floor = by_model * observed.design_effect
-        return by_model if tally.is_plain else max(observed.variance, floor), observed.df
+    # How a, b and the cuts move with a, and with b: two columns of the inverse information.
+    directions = np.array([best.solve(unit) for unit in np.eye(2, len(best.parameters))])
 
-    return Fit(Binormal.latent(float(best.parameters[0]), float(best.b)), variance)
+    def observed(gradient: Floats) -> Spread:
+        by_cell = np.where(counts > 0, best.influences(gradient @ directions), 0) * np.c_[scales]
+        return spread(tally, Influence(*by_cell.repeat(np.diff(edges), axis=1)))
+
+    model = Binormal.latent(float(best.parameters[0]), float(best.b))
+    return Fit(model, directions[:, :2], observed, is_model_based=tally.is_plain)
 
 
 def _categories(tally: Tally) -> Indices:

@@ -60,6 +60,23 @@ class Criterion:
             case "min_ppv":
                 return np.where(self._ppv_clears(fpr, tpr), tpr, -np.inf)
 
+    def gradient(self, fpr: Floats, tpr: Floats) -> tuple[Floats, Floats]:
+        """With no target: how fast the merit rises with the TPR, and falls with the FPR."""
+        share = self.prevalence
+        match self.name:
+            case "closest_top_left":
+                distance = np.hypot(fpr, 1 - tpr)
+                return (1 - tpr) / distance, fpr / distance
+            case "f1":
+                flagged = share * (1 + tpr) + (1 - share) * fpr
+                f1 = 2 * share * tpr / flagged
+                return share * (2 - f1) / flagged, (1 - share) * f1 / flagged
+            case "cost":
+                missed, alarmed = self.cost_fn * share, self.cost_fp * (1 - share)
+                gain, loss = missed / (missed + alarmed), alarmed / (missed + alarmed)
+                return np.full(len(tpr), gain), np.full(len(fpr), loss)
+        return np.ones(len(tpr)), np.ones(len(fpr))
+
     def _clears(self, rate: Floats, size: float | Floats) -> Floats:
         """Whether Wilson's lower limit reaches the target: his test, solved for the rate."""
         with np.errstate(divide="ignore", invalid="ignore"):
