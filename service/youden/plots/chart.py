@@ -12,17 +12,19 @@ IMAGE_FORMATS = {SVG: "svg", "image/png": "png", "application/pdf": "pdf"}
 
 # Okabe and Ito's colour-blind-safe palette, less the yellow that vanishes on white.
 PALETTE = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"
-BLUE, VERMILION = PALETTE[:2]
-INK, GREY = "#1c2430", "#8a929c"
+BLUE, VERMILION, GREEN, PURPLE = PALETTE[:4]
+INK, GREY, HAZE = "#1c2430", "#8a929c", "#8fa9c4"
+"""For all rows together, for lines of reference, and for groups that are too many to name."""
 MOST_NAMED = 2 * len(PALETTE)
 """Each colour is used solid, then dashed. Past that, a reader cannot match a key to a curve."""
 MOST_WITH_INTERVALS = 3
 """The intervals of more series would hide one another."""
 
 Mark: TypeAlias = Literal[
-    "line", "steps", "faint", "guide", "points", "joined_points", "rows", "histogram"
+    "line", "steps", "faint", "guide", "points", "joined_points", "rows", "histogram", "band"
 ]
-"""`rows` are points whose intervals lie along x. A `histogram` has edges for x."""
+"""`rows` are points whose intervals lie along x. A `histogram` has edges for x, and is left
+unfilled if `dashed`. A `band` is an interval with no line."""
 Limits: TypeAlias = tuple[float, float]
 Ticks: TypeAlias = dict[float, str]
 UNIT: Limits = -0.015, 1.015
@@ -30,6 +32,8 @@ UNIT: Limits = -0.015, 1.015
 
 @dataclass(slots=True)
 class Series:
+    """One line or set of points, and its entry in the key."""
+
     x: Floats
     y: Floats
     mark: Mark = "line"
@@ -48,6 +52,8 @@ class Series:
 
 @dataclass(slots=True)
 class Chart:
+    """One pair of axes."""
+
     title: str
     x_label: str
     y_label: str
@@ -60,6 +66,7 @@ class Chart:
     is_log_x: bool = False
     is_wide: bool = False
     has_room_for_key: bool = True
+    key_title: str = ""
     why_blank: str = "There is nothing to draw."
 
     @property
@@ -72,10 +79,12 @@ Figure: TypeAlias = list[list[Chart]]
 
 
 def guide(x: Limits, y: Limits, name: str = "", detail: str = "") -> Series:
+    """A line of reference between two points."""
     return Series(np.array(x), np.array(y), "guide", name, detail, GREY, dashed=True)
 
 
 def point(x: float | None, y: float | None, name: str = "", detail: str = "") -> Series:
+    """One marked point."""
     return Series(np.array([x], float), np.array([y], float), "points", name, detail, INK)
 
 

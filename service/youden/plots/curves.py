@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from youden.plots.chart import (
-    GREY,
+    GREEN,
+    HAZE,
     INK,
     MOST_NAMED,
     MOST_WITH_INTERVALS,
-    VERMILION,
+    PURPLE,
     Chart,
     Mark,
     Series,
@@ -20,13 +21,16 @@ from youden.plots.chart import (
 from youden.plots.wording import (
     OVERALL,
     group_name,
+    interval,
     is_number,
+    level,
     titled,
     why_null,
     with_interval,
 )
 from youden.schemas.results import Reply
 from youden.stats.arrays import Floats
+from youden.stats.inference.intervals import Estimate
 
 MOST_FAINT = 100
 FEW_POINTS = 12
@@ -40,17 +44,18 @@ def overlaid(reply: Reply, curve: Callable[[Reply], Series], ranked_by: str = ""
     if len(groups) > MOST_NAMED:
         shown = groups[:: -(-len(groups) // MOST_FAINT)]
         faint = [
-            replace(curve(group["result"]), mark="faint", detail="", colour=GREY, interval=None)
+            replace(curve(group["result"]), mark="faint", detail="", colour=HAZE, interval=None)
             for group in shown
         ]
-        faint[0].name = f"{len(shown)} of " * (len(shown) < len(groups)) + f"{len(groups):,} groups"
+        some = f"{len(shown)} of " if len(shown) < len(groups) else ""
+        faint[0].name = f"{some}{len(groups):,} groups"
         groups = _extremes(groups, ranked_by) if ranked_by else []
     named = [replace(curve(group["result"]), name=group_name(group["key"])) for group in groups]
     if len(named) > MOST_WITH_INTERVALS:
         named = [replace(series, interval=None) for series in named]
     overall = replace(curve(reply), name=OVERALL, colour=INK)
     if not faint:
-        overall = replace(overall, colour=GREY, interval=None)
+        overall = replace(overall, interval=None)
     return [*faint, overall, *in_turn(named)]
 
 
@@ -66,26 +71,63 @@ def _extremes(groups: list[Reply], field: str) -> list[Reply]:
 
 
 def roc_curve(result: Reply, mark: Mark = "line") -> Series:
+    """With the band that the result holds, if any."""
     detail = f"AUC {with_interval(result['auc'])}"
-    detail += ", poor fit" * any(note.code == "poor_fit" for note in result["notes"])
-    return Series(result["fpr"], result["tpr"], mark, detail=detail)
+    if is_poor_fit(result):
+        detail += ", poor fit"
+    series = Series(result["fpr"], result["tpr"], mark, detail=detail)
+    if "tpr_lower" in result:
+        series.interval = result["tpr_lower"], result["tpr_upper"]
+    return series
 
 
-def fit_over_data(empirical: Series, fit: Series) -> list[Series]:
+def is_poor_fit(result: Reply) -> bool:
+    return any(note.code == "poor_fit" for note in result["notes"])
+
+
+def fit_over_data(empirical: Series, fit: Series, how: str) -> list[Series]:
+    """In colours that the classes do not have."""
+    name = "Binormal, ranks" if how == "ordinal" else "Binormal"
     return [
-        replace(empirical, name="Empirical"),
-        replace(fit, name="Binormal", colour=VERMILION, dashed=True),
+        replace(empirical, name="Empirical", colour=GREEN),
+        replace(fit, name=name, colour=PURPLE, dashed=True),
     ]
 
 
+def shaded(series: list[Series], backdrop: Reply) -> list[Series]:
+    """Empirical curves with their bands: the first curve's, or those of the groups that end it."""
+    if any(one.interval is not None and one.mark == "line" for one in series):
+        return series
+    parts = backdrop.get("groups", [backdrop])
+    owners = series[-len(parts) :] if "groups" in backdrop else series[:1]
+    bands = []
+    for owner, part in zip(owners, parts, strict=False):
+        if band := part.get("shaded"):
+            limits = band["lower"], band["upper"]
+            bands.append(
+                Series(band["fpr"], limits[0], "band", colour=owner.colour, interval=limits)
+            )
+    return [*series, *bands]
+
+
 def roc_chart(result: Reply, series: list[Series]) -> Chart:
-    return Chart(
-        titled("ROC curve", result, result["auc"]),
+    chart = Chart(
+        "ROC curve",
         "False positive rate (1 \N{MINUS SIGN} specificity)",
         "True positive rate (sensitivity)",
         [*series, guide((0, 1), (0, 1), "Chance")],
         why_blank=why_null(result, "auc"),
     )
+    return captioned(chart, result, result["auc"])
+
+
+def captioned(chart: Chart, result: Reply, estimate: Estimate) -> Chart:
+    """Name the confidence level: in the title if intervals are drawn, or else over the key."""
+    has_bands = any(one.interval is not None and not one.is_blank for one in chart.series)
+    chart.title = titled(chart.title, result, estimate if has_bands else None)
+    if not has_bands and interval(estimate):
+        chart.key_title = f"In brackets: {level(result)} CI"
+    return chart
 
 
 def axis_end(arrays: list[Floats]) -> float:

@@ -3,12 +3,12 @@
 import base64
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from youden import __version__
 from youden.plots import wording
-from youden.plots.chart import SVG, Figure
+from youden.plots.chart import SVG, Chart, Figure
 from youden.plots.drawing import draw
 from youden.plots.estimates import by_group
 from youden.plots.figures import report
@@ -26,6 +26,8 @@ _CHARTS = {
     "decision_curve": decision_chart,
 }
 _PARTS = "auc", "binormal_roc", "thresholds", "measures", *_CHARTS
+_OF_PARTS = *_PARTS, "distributions", "confidence_level"
+"""Other notes of the whole report are about its rows, and are shown at its top."""
 _TEMPLATES = Environment(
     loader=PackageLoader("youden.plots", "."),
     autoescape=True,
@@ -36,26 +38,37 @@ _TEMPLATES = Environment(
 
 
 def document(subject: Subject, policy: str) -> bytes:
-    reply = subject.reply
-    figures: dict[str, Figure] = {"roc": report.figure(subject)}
+    """The page, under this content security policy."""
+    reply, options = subject.reply, subject.options
+    # Each column is an image of its own, so that a narrow screen can stack them.
+    distributions, curves = report.figure(subject)
+    figures: dict[str, Figure] = {"roc": [curves], "distributions": [distributions]}
     figures |= {
         name: [[chart(part_of(reply, name))]] for name, chart in _CHARTS.items() if reply[name]
     }
     if groups := reply.get("groups", []):
-        chart = by_group(part_of(reply, "auc"), "auc", "AUC", 0.5, subject.options.window)
-        figures["groups"] = [[chart]]
+        chart = by_group(part_of(reply, "auc"), "auc", "AUC", 0.5, options.window, options.rolling)
+        figures["groups"], figures["groups_narrow"] = [[chart]], [[_narrow(chart)]]
     page = _TEMPLATES.get_template("report.html.jinja").render(
         reply,
         say=wording,
-        options=subject.options,
+        options=options,
+        fit=report.drawn_fit(reply),
+        is_chosen=any(note.code == "chosen_on_data" for note in reply["notes"]),
+        on_rows=[note.message for note in reply["notes"] if note.field not in _OF_PARTS],
         images={name: _image(figure) for name, figure in figures.items()},
         groups=groups[:MOST_LISTED_GROUPS],
         n_groups=len(groups),
         cautions=_cautions(reply),
         policy=policy,
-        version=__version__,
     )
     return page.encode(errors="replace")
+
+
+def _narrow(chart: Chart) -> Chart:
+    """For a phone. The table under it repeats the numbers."""
+    ticks = chart.x_ticks and dict(list(chart.x_ticks.items())[::2])
+    return replace(chart, is_wide=False, x_ticks=ticks, rows=[(name, "") for name, _ in chart.rows])
 
 
 def _image(figure: Figure) -> str:
@@ -72,7 +85,11 @@ def _cautions(reply: Reply) -> dict[str, list[str]]:
 
 
 def _notes(reply: Reply) -> Iterator[tuple[str, str]]:
-    yield from ((note.field, note.message) for note in reply["notes"] if note.field in _PARTS)
+    for note in reply["notes"]:
+        if note.field in _PARTS and note.code != "chosen_on_data":  # which has its own place
+            yield note.field, note.message
     for part in _PARTS:
         if reply[part] and not (part == "binormal_roc" and reply.get("groups")):  # then not drawn
-            yield from ((part, note.message) for note in reply[part]["notes"])
+            for note in reply[part]["notes"]:
+                if note.code != "latent_scale" and not note.field.startswith("threshold_interval"):
+                    yield part, note.message

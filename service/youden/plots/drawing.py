@@ -10,7 +10,7 @@ import textwrap
 import threading
 import unicodedata
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -24,14 +24,15 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from youden.plots.chart import IMAGE_FORMATS, SVG, Chart, Figure, Mark, Series
+from youden.plots.chart import IMAGE_FORMATS, INK, SVG, Chart, Figure, Mark, Series
 from youden.plots.thinning import visible_points
 
-SIDE, WIDE = 3.7, 6.2
+SIDE, WIDE, STACKED = 3.7, 6.2, 1.35
 LEFT, RIGHT, TOP, BOTTOM = 0.72, 0.18, 0.42, 0.56
 ROW, KEY_ROW = 0.24, 0.185
 LONGEST_NAME, LONGEST_LABEL = 28, 48
 MOST_KEYS_INSIDE, LONGEST_KEY_INSIDE = 4, 48
+BAND_OPACITY = 0.18
 _STYLE = Path(__file__).with_name("figure.mplstyle")
 _METADATA: dict[str, dict[str, None]] = {
     "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
@@ -46,6 +47,7 @@ _MARKS: dict[Mark, dict[str, Any]] = {
     "guide": {"linewidth": 0.9, "zorder": 1.8},
     "points": {**_DOT, "linestyle": "none", "markersize": 7, "markeredgecolor": "white"},
     "joined_points": {**_DOT, "linewidth": 1.2},
+    "band": {"linestyle": "none"},
     "rows": {**_DOT, "linestyle": "none", "markersize": 5},
 }
 _LOCK = threading.Lock()
@@ -53,6 +55,7 @@ _LOCK = threading.Lock()
 
 
 def draw(figure: Figure, media_type: str) -> bytes:
+    """The figure as SVG, PNG or PDF."""
     kind, sink = IMAGE_FORMATS[media_type], io.BytesIO()
     with _LOCK, matplotlib.style.context(["default", _STYLE]):
         # An SVG's viewer brings its own fonts. `catch_warnings` would not be safe from threads.
@@ -76,11 +79,14 @@ class _Sheet:
     has_any_glyph: bool
 
     def lay_out(self, figure: Figure) -> None:
+        if len(figure[0]) > 1 and figure[0][0].is_wide:
+            self._stack(figure[0])
+            return
         last = figure[-1][0]
         width = WIDE if last.is_wide else SIDE
         height = ROW * (len(last.rows) + 1) if last.rows else 3.0 if last.is_wide else SIDE
         keys = max(self._keys_below(column[0]) for column in figure)
-        below = BOTTOM + (KEY_ROW * keys + 0.15) * bool(keys)
+        below = BOTTOM + (KEY_ROW * keys + 0.15 if keys else 0)
         pitch = LEFT + width + RIGHT
         self.canvas.set_size_inches(pitch * len(figure), TOP + height + below)
         for index, column in enumerate(figure):
@@ -94,17 +100,29 @@ class _Sheet:
         across, up = self.canvas.get_size_inches()
         return self.canvas.add_axes((left / across, bottom / up, width / across, height / up))
 
-    def _single(self, chart: Chart, axes: Axes, height: float) -> None:
+    def _single(self, chart: Chart, axes: Axes, height: float, *, has_key: bool = True) -> None:
         self._plot(chart, axes)
-        axes.set_title(chart.title)
+        lines = ("".join(map(self._character, line)) for line in chart.title.split("\n"))
+        axes.set_title("\n".join(lines))
         axes.set(xlabel=self._text(chart.x_label, LONGEST_LABEL), ylabel=chart.y_label)
         if chart.is_blank:
             reason = textwrap.fill(chart.why_blank, 44)
             axes.text(0.5, 0.5, reason, ha="center", va="center", transform=axes.transAxes)
-        elif self._keys_below(chart):
+        elif has_key and self._keys_below(chart):
             self._key(chart, axes, loc="upper left", bbox_to_anchor=(-0.02, -BOTTOM / height))
-        else:
+        elif has_key:
             self._key(chart, axes, loc="best")
+
+    def _stack(self, charts: list[Chart]) -> None:
+        """Wide charts one under another, which share their x axis and the last one's key."""
+        below, pitch = BOTTOM + KEY_ROW * self._keys_below(charts[-1]) + 0.15, STACKED + TOP
+        self.canvas.set_size_inches(LEFT + WIDE + RIGHT, below + pitch * len(charts))
+        for index, chart in enumerate(reversed(charts)):
+            axes = self._axes(LEFT, below + index * pitch, WIDE, STACKED)
+            self._single(
+                replace(chart, x_label="") if index else chart, axes, STACKED, has_key=not index
+            )
+            axes.tick_params(labelbottom=not index)
 
     def _multiples(self, charts: list[Chart], left: float, top: float) -> None:
         """Small charts that share their labels and one key, and fill the column."""
@@ -127,6 +145,8 @@ class _Sheet:
         name, inch = self._text(fullest.x_label, LONGEST_LABEL), 1 / (top - floor)
         frame.text(0.5, -0.42 * inch, name, ha="center")
         frame.text(-0.04, 0.5, fullest.y_label, ha="right", va="center", rotation=90)
+        # Colour tells the charts apart, so their one key has none.
+        fullest = replace(fullest, series=[replace(one, colour=INK) for one in fullest.series])
         self._key(fullest, frame, loc="upper center", bbox_to_anchor=(0.5, -0.48 * inch), ncols=2)
 
     def _plot(self, chart: Chart, axes: Axes) -> None:
@@ -154,7 +174,12 @@ class _Sheet:
         # Handles are made here, since a blank series is listed too, and `_name` would be hidden.
         if entries := self._entries(chart):
             handles = [_handle(series) for series, _ in entries]
-            axes.legend(handles, [label for _, label in entries], **place)
+            title = self._key_title(chart)
+            labels = [label for _, label in entries]
+            axes.legend(handles, labels, title=title or None, alignment="left", **place)
+
+    def _key_title(self, chart: Chart) -> str:
+        return chart.key_title if self._entries(chart) else ""
 
     def _entries(self, chart: Chart) -> list[tuple[Series, str]]:
         labels = (filter(None, (self._text(one.name), one.detail)) for one in chart.series)
@@ -167,7 +192,7 @@ class _Sheet:
         fits = len(labels) <= MOST_KEYS_INSIDE and chart.has_room_for_key and not chart.is_wide
         if chart.is_blank or (fits and all(len(label) <= LONGEST_KEY_INSIDE for label in labels)):
             return 0
-        return len(labels)
+        return len(labels) + bool(self._key_title(chart))
 
     def _text(self, text: str, longest: int = LONGEST_NAME) -> str:
         """A caller's text on one short line, with what cannot be shown as its code point."""
@@ -188,7 +213,8 @@ class _Sheet:
 
 def _look(series: Series) -> dict[str, Any]:
     if series.mark == "histogram":
-        return {"facecolor": (series.colour, 0.3), "edgecolor": series.colour, "linewidth": 1.0}
+        fill = series.colour, 0.0 if series.dashed else 0.3
+        return {"facecolor": fill, "edgecolor": series.colour, "linewidth": 1.0}
     linestyle = "--" if series.dashed else "-"
     return {"color": series.colour, "linestyle": linestyle} | _MARKS[series.mark]
 
@@ -196,6 +222,8 @@ def _look(series: Series) -> dict[str, Any]:
 def _handle(series: Series) -> Line2D | Patch:
     if series.mark == "histogram":
         return Patch(**_look(series))
+    if series.mark == "band":
+        return Patch(facecolor=(series.colour, BAND_OPACITY), linewidth=0)
     return Line2D([], [], **_look(series))
 
 
@@ -214,7 +242,7 @@ def _add(axes: Axes, series: Series, *, is_log_x: bool) -> None:
     lower, upper = (limit[kept] for limit in series.interval)
     if series.mark == "rows":
         axes.hlines(y, lower, upper, colour, linewidth=1.4)
-    elif series.mark == "joined_points":
+    elif series.mark in ("points", "joined_points"):
         axes.vlines(x[kept], lower, upper, colour, linewidth=1.0, alpha=0.7)
     else:
-        axes.fill_between(x[kept], lower, upper, color=colour, alpha=0.18, linewidth=0)
+        axes.fill_between(x[kept], lower, upper, color=colour, alpha=BAND_OPACITY, linewidth=0)

@@ -1,6 +1,7 @@
 """Charts of one estimate for each group or window, with its interval."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
@@ -13,22 +14,27 @@ from youden.plots.chart import (
     MOST_NAMED,
     MOST_WITH_INTERVALS,
     Chart,
+    Limits,
     Series,
+    Ticks,
     guide,
     in_turn,
 )
-from youden.plots.wording import OVERALL, group_name, titled, why_null, with_interval
+from youden.plots.curves import captioned
+from youden.plots.wording import OVERALL, group_name, unit_name, why_null, with_interval
+from youden.schemas.grouping import window_length
 from youden.schemas.results import Reply
 from youden.stats.arrays import Floats
 from youden.stats.inference.intervals import Estimate
 
 MOST_ROWS = 40
 MOST_TIME_TICKS = 5
-_TIME_FORMATS = {"hour": "%Y-%m-%d\n%H:%M", "month": "%Y-%m"}
 
 
-def by_group(reply: Reply, field: str, label: str, null: float | None, window: str | None) -> Chart:
-    """`null` is the value that means no effect."""
+def by_group(
+    reply: Reply, field: str, label: str, null: float | None, window: str | None, rolling: int = 1
+) -> Chart:
+    """`null` is the value that means no effect. Each result covers `rolling` windows."""
     groups = reply["groups"]
     chart = _over_time(reply, field, label, null, window) if window else None
     if chart is None and len(groups) <= MOST_ROWS:
@@ -36,12 +42,32 @@ def by_group(reply: Reply, field: str, label: str, null: float | None, window: s
         chart = forest([*named, (OVERALL, reply[field])], label, null)
         chart.series.append(replace(_rows([reply[field]], first=len(named)), colour=INK))
     chart = chart or _ranked(reply, field, label, null)
-    chart.title = titled(f"{label} by {window or 'group'}", reply, reply[field])
-    chart.why_blank = why_null(reply, field)
-    return chart
+    chart.title, chart.why_blank = (
+        f"{label} by {unit_name(window, rolling)}",
+        why_null(reply, field),
+    )
+    return captioned(chart, reply, reply[field])
+
+
+def time_axis(starts: Iterable[datetime], window: str) -> tuple[Limits, Ticks]:
+    """For an axis of seconds since 1970 that holds these windows, of which there must be one."""
+    seconds, months = window_length(window)
+    written = "%Y-%m" if months else "%Y-%m-%d"
+    if not months and seconds % 86_400:
+        written += "\n%H:%M:%S" if seconds % 60 else "\n%H:%M"
+    places = {start.timestamp(): start for start in starts}
+    times = sorted(places)
+    margin = 0.03 * (times[-1] - times[0]) or 1.0
+    limits = times[0] - margin, times[-1] + margin
+    ticks = times[:1]
+    for time in times:
+        if time - ticks[-1] >= (limits[1] - limits[0]) / (MOST_TIME_TICKS + 1):
+            ticks.append(time)
+    return limits, {time: places[time].strftime(written) for time in ticks}
 
 
 def forest(named: list[tuple[str, Estimate]], label: str, null: float | None) -> Chart:
+    """Named estimates, one under another."""
     series = [_rows([estimate for _, estimate in named])]
     ends = len(named) - 0.4, -0.6
     if null is not None:
@@ -83,13 +109,12 @@ def _over_time(
         lines[group_name(key)][start.timestamp()] = group["result"][field]
     if not 0 < len(lines) <= MOST_NAMED:
         return None
-    times = np.array(sorted(starts))
-    margin = 0.03 * (times[-1] - times[0]) or 1.0
-    limits = times[0] - margin, times[-1] + margin
+    limits, ticks = time_axis(starts.values(), window)
+    spacing = (limits[1] - limits[0]) / max(140, 5 * len(starts))
     has_intervals, series = len(lines) <= MOST_WITH_INTERVALS, []
     for index, (name, line) in enumerate(lines.items()):
         # Side by side, so that one line's intervals do not hide another's.
-        shift = has_intervals * (index - (len(lines) - 1) / 2) * margin / 4
+        shift = (index - (len(lines) - 1) / 2) * spacing if has_intervals else 0
         values, lower, upper = _columns(list(line.values()))
         series.append(
             Series(
@@ -100,19 +125,14 @@ def _over_time(
                 interval=(lower, upper) if has_intervals else None,
             )
         )
-    ticks = [times[0]]
-    for time in times:
-        if time - ticks[-1] >= (limits[1] - limits[0]) / (MOST_TIME_TICKS + 1):
-            ticks.append(time)
-    written = _TIME_FORMATS.get(window, "%Y-%m-%d")
     return Chart(
         "",
-        f"Start of {window}" * (window != "hour"),
+        "",
         label,
         in_turn(series) + _levels(reply[field], null, *limits),
         limits,
         None,
-        x_ticks={time: starts[time].strftime(written) for time in ticks},
+        x_ticks=ticks,
         is_wide=True,
     )
 

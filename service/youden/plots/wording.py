@@ -38,6 +38,10 @@ def count(value: float | None) -> str:
     return f"{value:,.0f}" if 1000 <= value < 1e15 else f"{value:.4g}"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def p_value(value: float | None) -> str:
     if not is_number(value):
         return f"p {UNDEFINED}"
@@ -60,14 +64,22 @@ def level(result: Reply) -> str:
 
 
 def titled(title: str, result: Reply, estimate: Estimate | None = None) -> str:
-    """A title that warns of a missing class, or says what any numbers in brackets are."""
+    """A title that warns of a missing class. Give an `estimate` only if intervals are drawn."""
     if 0 in (result["n_positive"], result["n_negative"]):
         return f"{title} (one class only)"
     return f"{title} ({level(result)} CI)" if estimate and interval(estimate) else title
 
 
 def group_name(key: Key) -> str:
-    return ", ".join(value or "(blank)" for value in key.values())
+    return ", ".join("(missing)" if value is None else value or "(blank)" for value in key.values())
+
+
+def unit_name(window: str | None, rolling: int = 1) -> str:
+    """What each result is of: "group", "day", "6h window" or "hour, rolling 24"."""
+    if window is None:
+        return "group"
+    name = window if window.isalpha() and len(window) > 2 else f"{window} window"
+    return f"{name}, rolling {rolling}" if rolling > 1 else name
 
 
 def why_null(result: Reply, field: str) -> str:

@@ -1293,6 +1293,8 @@ class Calls:
         prevalence: SupportsFloat | None = ...,
         confidence_level: SupportsFloat | None = ...,
         direction: Literal["higher", "lower"] | None = ...,
+        ci_method: Literal["auto", "delong", "logit", "bootstrap", "none"] | None = ...,
+        binormal_fit: Literal["auto", "moments", "ordinal"] | None = ...,
         threshold: SupportsFloat | None = ...,
         bins: SupportsIndex | None = ...,
         label_column: _Text | None = ...,
@@ -1355,6 +1357,10 @@ class Calls:
                 value. Default: 0.95.
             direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
                 when <=. Default: higher.
+            ci_method: For the AUC and the average precision. `delong` is Wald's interval, as in
+                pROC. Default: auto.
+            binormal_fit: `auto` is the fit by `moments`, or the `ordinal` one where the first
+                misses the data. Default: auto.
             threshold: Where to take the measures; by default at the first threshold that is
                 best by Youden's J.
             bins: The most bins in the score distributions. Default: 40.
@@ -1406,6 +1412,8 @@ class Calls:
         max_error: SupportsFloat | None = ...,
         at_thresholds: Iterable[SupportsFloat] | SupportsFloat | None = ...,
         at_fpr: Iterable[SupportsFloat] | SupportsFloat | None = ...,
+        at_tpr: Iterable[SupportsFloat] | SupportsFloat | None = ...,
+        band: Literal["pointwise", "simultaneous"] | None = ...,
         label_column: _Text | None = ...,
         score_column: _Text | None = ...,
         weight_column: _Text | None = ...,
@@ -1471,7 +1479,12 @@ class Calls:
             max_error: In place of `max_points`: keep enough points to stay this close to the
                 whole curve.
             at_thresholds: Return just the points at these thresholds.
-            at_fpr: Return just the best attainable point whose FPR does not pass each of these.
+            at_fpr: Return just the best attainable point whose FPR does not pass each of these,
+                with limits for its TPR: the sensitivity at a specificity of 1 - FPR.
+            at_tpr: Return just the best attainable point whose TPR reaches each of these, with
+                limits for its FPR: 1 - the specificity at that sensitivity.
+            band: Give confidence limits along the curve. `pointwise` ones hold at each point
+                alone, and `simultaneous` ones at all points at once.
             label_column: The column of true classes. Default: label.
             score_column: The column of scores. A member of a list or a struct is written
                 `probability[1]` or `prediction.score`. Default: score.
@@ -1704,10 +1717,10 @@ class Calls:
                 value. Default: 0.95.
             direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
                 when <=. Default: higher.
-            criterion: One of youden, closest_top_left, f1, cost, min_sensitivity,
-                min_specificity, min_ppv. Default: youden.
+            criterion: What makes a threshold best. `youden` is the highest sensitivity +
+                specificity. Default: youden.
             cost_fp: With `cost`: the cost of a false positive. Default: 1.
-            cost_fn: Default: 1.
+            cost_fn: With `cost`: the cost of a false negative. Default: 1.
             target: With a `min_` criterion: the least that is acceptable.
             assured: Hold the lower confidence limit to the target, not just the estimate.
                 Default: False.

@@ -12,9 +12,15 @@ def figure(subject: Subject) -> Figure:
     reply, options = subject.reply, subject.options
     if reply.get("groups") and options.region:
         partial = of_each(reply, lambda part: {**part, "auc": part["partial_auc"]["mcclish"]})
-        return [[by_group(partial, "auc", "McClish's partial AUC", 0.5, options.window)]]
+        return [
+            [
+                by_group(
+                    partial, "auc", "McClish's partial AUC", 0.5, options.window, options.rolling
+                )
+            ]
+        ]
     if reply.get("groups"):
-        return [[by_group(reply, "auc", "AUC", 0.5, options.window)]]
+        return [[by_group(reply, "auc", "AUC", 0.5, options.window, options.rolling)]]
     series = with_data_under(subject, [whole_curve(subject)])
     if options.region:
         series.append(range_limit(options, f"area {with_interval(reply['partial_auc']['raw'])}"))

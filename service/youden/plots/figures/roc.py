@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from youden.plots import curves
-from youden.plots.chart import GREY, Figure, Series, guide
+from youden.plots.chart import HAZE, Figure, Series, guide
 from youden.plots.subject import Subject
 from youden.schemas.results import Reply
 from youden.stats.discrimination.binormal import Binormal
@@ -16,13 +16,23 @@ SMOOTH_POINTS = 1000
 
 def figure(subject: Subject) -> Figure:
     reply, options = subject.reply, subject.options
-    if not (options.at_thresholds or options.at_fpr):
+    if not options.chosen:
         series = with_data_under(subject, curves.overlaid(reply, curves.roc_curve, "auc"))
     else:
-        series = curves.overlaid(reply, lambda part: curves.roc_curve(part, "points"), "auc")
+        series = curves.overlaid(reply, _chosen_points, "auc")
         if len(series) == 1:
-            series.insert(0, replace(whole_curve(subject), detail="", colour=GREY))
-    return [[curves.roc_chart(reply, series)]]
+            series.insert(0, replace(whole_curve(subject), detail="", colour=HAZE))
+    chart = curves.roc_chart(reply, series)
+    if options.band == "simultaneous":
+        chart.title = chart.title.replace(" CI)", " simultaneous band)")
+    return [[chart]]
+
+
+def _chosen_points(result: Reply) -> Series:
+    series = curves.roc_curve(result, "points")
+    if "fpr_lower" in result:
+        return replace(series, mark="rows", interval=(result["fpr_lower"], result["fpr_upper"]))
+    return series
 
 
 def whole_curve(subject: Subject) -> Series:
@@ -31,17 +41,21 @@ def whole_curve(subject: Subject) -> Series:
     if parameters := reply.get("binormal"):
         model = Binormal.latent(parameters["a"], parameters["b"])
         points = dict(zip(("fpr", "tpr"), model.rates(model.grid(SMOOTH_POINTS)), strict=True))
-    elif "binormal" in reply or not points:
+    elif "binormal" in reply or "fpr" not in points:
         points = dict.fromkeys(("fpr", "tpr"), np.zeros(0))
-    return curves.roc_curve(reply | points)
+    return curves.roc_curve({"auc": reply["auc"], "notes": reply["notes"]} | points)
 
 
 def with_data_under(subject: Subject, series: list[Series]) -> list[Series]:
-    """A lone binormal fit is shown over the curve that it was fitted to."""
-    if len(series) > 1 or "empirical_auc" not in subject.reply or not subject.backdrop:
+    """Empirical curves get their bands. A lone fit is shown over the data's curve and its band."""
+    reply, backdrop = subject.reply, subject.backdrop
+    if "empirical_auc" not in reply:
+        return curves.shaded(series, backdrop)
+    if len(series) > 1 or "fpr" not in backdrop:
         return series
-    empirical: Reply = subject.backdrop | {"auc": subject.reply["empirical_auc"], "notes": []}
-    return curves.fit_over_data(curves.roc_curve(empirical), series[0])
+    empirical = curves.roc_curve(backdrop | {"auc": reply["empirical_auc"], "notes": []})
+    both = curves.fit_over_data(empirical, series[0], reply["binormal_fit"])
+    return curves.shaded(both, backdrop)
 
 
 def range_limit(options: Any, detail: str = "") -> Series:
