@@ -16,10 +16,12 @@ from youden.cli.terminal import FAILED, complain, emit, show
 from youden.engine.flat.printing import printable
 from youden.engine.flat.shape import shape_of
 from youden.errors import Refusal, Unusable, quoted
+from youden.ingest.sources import Parts
 from youden.python.calls import Calls
 from youden.python.files import write_file
 from youden.python.local import LOCAL
 from youden.python.result import TABLE_SUFFIXES, Result, checked_suffix
+from youden.schemas.data import Columns
 
 _BINARY = "png", "pdf", "arrows", "arrow", "parquet"
 
@@ -32,7 +34,7 @@ def run_command(endpoint: Endpoint[Any], arguments: list[str]) -> int:
     try:
         outputs = _outputs(endpoint, parsed)
         with _calls(parsed.url) as calls:
-            result = calls.answer(endpoint, inputs.source())
+            result = _result(calls, inputs)
             for path, form in outputs:
                 _write(result, path, form, parsed.rows)
     except Refusal as refusal:
@@ -64,6 +66,19 @@ def _calls(url: str | None) -> Iterator[Calls]:
         if refusal.code == "unauthorized":
             raise Unusable("The server needs one of its API keys in YOUDEN_API_KEY.") from None
         raise
+
+
+def _result(calls: Calls, inputs: Inputs) -> Result:
+    """Summaries merge, so they alone can be made without holding all the rows."""
+    source = inputs.source()
+    is_local_summary = calls is LOCAL and inputs.endpoint.name == "summaries"
+    if is_local_summary and isinstance(source, Parts) and (files := inputs.on_disk()):
+        from youden.cli.streaming import streamed
+
+        assert isinstance(source.options, Columns)
+        source.parts.clear()
+        return streamed(files, source.options, inputs.charset)
+    return calls.answer(inputs.endpoint, source)
 
 
 def _outputs(endpoint: Endpoint[Any], parsed: Namespace) -> list[tuple[Path | None, str]]:

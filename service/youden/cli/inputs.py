@@ -53,6 +53,11 @@ class Inputs:
             return self._table(files, objects, pairs)
         return JsonText(self._body(files, objects), options=self._beside_body(pairs))
 
+    def on_disk(self) -> list[tuple[Path, str]]:
+        """The files, if all can be read a second time, as a pipe cannot."""
+        files = [] if STANDARD_INPUT in self.paths else listed_files(self.paths)
+        return files if all(path.is_file() for path, _ in files) else []
+
     def _files(self, paths: list[str]) -> list[File]:
         files = []
         for path in paths:

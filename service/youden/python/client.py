@@ -110,5 +110,5 @@ def _refusal(problem: dict[str, Any]) -> Refusal | None:
     for kind in Refusal.__subclasses__():
         if kind.code == problem.get("code"):
             remedy = Remedy.__members__.get(problem.get("remedy", "").upper())
-            return kind(problem["detail"], remedy)
+            return kind(problem.get("reason", problem["detail"]), remedy)
     return None

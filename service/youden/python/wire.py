@@ -37,7 +37,7 @@ def message_of(endpoint: Endpoint[Any], source: Source) -> Message:
         assert source.body is not None
         return Message(as_pairs(source.options), (source.body, JSON))
     if isinstance(source, Fields):
-        table = _as_table(endpoint, source)
+        table = as_table(endpoint, source)
         if table is None:
             text = json.dumps(source.values, default=_as_json, separators=(",", ":"))
             return Message(body=(pa.py_buffer(text.encode()), JSON))
@@ -59,7 +59,7 @@ def _part(part: Part, number: int) -> tuple[str, pa.Buffer, str]:
     return f"part-{number}", sink.getvalue(), ARROW_STREAM
 
 
-def _as_table(endpoint: Endpoint[Any], source: Fields) -> Parts | None:
+def as_table(endpoint: Endpoint[Any], source: Fields) -> Parts | None:
     """The fields as columns and their options. None if a table cannot say the same thing."""
     assert endpoint.body_model is not None
     request = from_document(endpoint.body_model, source.values)
