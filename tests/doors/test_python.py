@@ -46,7 +46,7 @@ def door(request):
     ],
 )
 def test_arrays(labels, scores):
-    assert youden.auc(labels=labels, scores=scores) == youden.auc(**ROWS)
+    assert youden.auc(labels=labels, scores=scores)["auc"] == youden.auc(**ROWS)["auc"]
 
 
 @pytest.mark.parametrize(

@@ -165,5 +165,5 @@ def _as_text(column: Column) -> Column:
 def _as_flags(labels: Column, is_positive: Mapping[str, bool | None]) -> Column:
     found = cells.categories(labels, "label")
     flags = pa.array([is_positive[name] for name in found.names], pa.bool_())
-    values: Any = flags.take(pa.array(found.codes, mask=found.codes < 0))
-    return replace(labels, values=pa.chunked_array([values]), extension=None)
+    codes: Any = pa.array(found.codes, mask=found.codes < 0)
+    return replace(labels, values=pa.chunked_array([flags.take(codes)]), extension=None)

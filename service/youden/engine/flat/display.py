@@ -35,7 +35,7 @@ def blocks(shape: Shape, reply: Reply, most_rows: int | None, title: str = "") -
     shape_here = replace(shape, fields={n: s for n, s in shape.fields.items() if n not in inner})
     results = layout(shape_here, reply, RESULT)
     matrices = [c for c in results.own if c.kind == "list" and _is_matrix(c.values[0])]
-    shown = [c for c in results.own if c.kind != "notes" and all(c is not m for m in matrices)]
+    shown = [c for c in _readable(results) if all(c is not m for m in matrices)]
     yield _overall(title, shown, reply.get("confidence_level"))
     for matrix in matrices:
         yield _matrix(matrix, reply.get("classes"), most_rows)
@@ -49,11 +49,14 @@ def blocks(shape: Shape, reply: Reply, most_rows: int | None, title: str = "") -
             limit = most_rows
         if not (title and table.is_curve):
             yield from _outer_list(shape_here, reply, rows, most_rows)
-            own = [column for column in table.own if column.kind != "notes"]
-            yield _table(rows, table, own, limit)
+            yield _table(rows, table, _readable(table), limit)
     for name in inner:
         if reply.get(name) is not None:
             yield from blocks(shape.fields[name], reply[name], most_rows, name)
+
+
+def _readable(table: Layout) -> list[Column]:
+    return [column for column in table.own if column.kind != "notes" and not column.is_absent]
 
 
 def _outer_list(shape: Shape, reply: Reply, rows: str, most_rows: int | None) -> Iterator[Block]:
@@ -63,7 +66,7 @@ def _outer_list(shape: Shape, reply: Reply, rows: str, most_rows: int | None) ->
         fields = {name: inner for name, inner in items.fields.items() if inner.kind != "objects"}
         alone = Shape("object", {rows: Shape("objects", fields, items.optional)})
         table = layout(alone, reply, rows)
-        yield _table(rows, table, [c for c in table.own if c.kind != "notes"], most_rows)
+        yield _table(rows, table, _readable(table), most_rows)
 
 
 def notes(shape: Shape, reply: Reply) -> list[str]:

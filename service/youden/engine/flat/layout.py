@@ -32,6 +32,8 @@ class Column:
     """For an array, one array for each curve."""
     owners: Indices | None = None
     """Each row's index in `values`, where rows share a value."""
+    is_absent: bool = False
+    """Whether the schema has the field and this reply does not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,15 +127,21 @@ def _present(shape: Shape, records: list[Any], names: list[str]) -> Iterator[str
 
 
 def _values(shape: Shape, records: list[Any], prefix: str = "") -> Iterator[Column]:
-    """A column for each single value, those of inner objects too."""
-    for name in _present(shape, records, list(shape.fields)):
-        inner = shape.fields[name]
+    """A column for each single value, those of inner objects too.
+
+    An optional object comes with an option. A lone value may come with the data, as `seed` does
+    when a bootstrap is chosen for it, so its column is always there.
+    """
+    present = set(_present(shape, records, list(shape.fields)))
+    for name, inner in shape.fields.items():
+        if name not in present and inner.kind in ("object", "estimate"):
+            continue
         title = name if prefix in ("", name) else f"{prefix}_{name}"
         is_series = inner.named("array") and "notes" not in inner.fields
         if inner.kind == "object" and not is_series:
             yield from _values(inner, members(records, name), title)
         elif inner.kind not in ("array", "object", "objects", "key"):
-            yield Column(title, inner.kind, members(records, name))
+            yield Column(title, inner.kind, members(records, name), is_absent=name not in present)
 
 
 def _points(rows: str, shape: Shape, curves: list[Any], keys: list[Column]) -> Layout:
