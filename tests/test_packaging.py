@@ -30,7 +30,7 @@ def test_the_wheel_holds_every_file_of_the_package_and_nothing_else(wheel):
     expected = {
         path.relative_to(source).as_posix()
         for path in (source / "youden").rglob("*")
-        if path.is_file() and path.suffix != ".pyc"
+        if path.is_file() and "__pycache__" not in path.parts
     }
     with zipfile.ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}

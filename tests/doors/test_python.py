@@ -5,6 +5,7 @@ import json
 import pickle
 import subprocess
 import sys
+from datetime import date, datetime, timedelta, timezone
 
 import numpy as np
 import pandas as pd
@@ -96,6 +97,24 @@ def test_periods_and_missing_keys_name_groups(door):
     assert [group["key"]["month"] for group in groups] == ["2024-01", "2024-02", None]
 
 
+def test_bands_name_groups(door):
+    groups = door.auc(**ROWS, groups={"band": pd.cut(pd.Series(P * 20), [0, 2, 10, 20])})["groups"]
+    assert {group["key"]["band"] for group in groups} == {"(0, 2]", "(2, 10]", "(10, 20]"}
+
+
+def test_times_of_several_kinds_each_keep_their_meaning():
+    east = timezone(timedelta(hours=5))
+    times = [date(2024, 1, 1)] * 8 + [datetime(2024, 1, 1, 7), datetime(2024, 1, 1, 9, tzinfo=east)]
+    groups = youden.auc(**ROWS, timestamps=times, window="hour", timezone="Asia/Tokyo")["groups"]
+    assert [group["key"]["window"][11:13] for group in groups] == ["00", "07", "13"]
+
+
+def test_another_frame_as_the_baseline(door):
+    frame = pd.DataFrame({"label": Y, "score": P})
+    expected = youden.compare(**ROWS, baseline={"labels": Y[2:], "scores": P[2:]})
+    assert door.compare(frame, baseline=frame[2:]) == expected
+
+
 def test_an_ordered_scale_is_read_in_its_order(door):
     grades = pd.cut(P, [0, 0.3, 0.6, 1], labels=["low", "mid", "high"])
     assert door.auc(labels=Y, scores=grades) == youden.auc(labels=Y, scores=grades.codes)
@@ -140,8 +159,8 @@ def test_paths_folders_and_open_files(door, tmp_path):
 
 
 def test_options_from_numpy(door):
-    result = door.roc(**ROWS, at_fpr=np.array([0.2, 0.4]), confidence_level=np.float32(0.9))
-    assert result == youden.roc(**ROWS, at_fpr=[0.2, 0.4], confidence_level=0.9)
+    result = door.roc(**ROWS, at_fpr=np.array([0.2, 0.4]), confidence_level=np.float32(0.75))
+    assert result == youden.roc(**ROWS, at_fpr=[0.2, 0.4], confidence_level=0.75)
     assert door.roc(**ROWS, max_points=np.int64(3), positive_label=Y[3])["positive_label"] == "1"
     assert door.thresholds(**ROWS, expected=np.False_)["expected"] is None
 
@@ -178,7 +197,7 @@ def test_a_group_may_have_a_field_s_name(door):
         (({"label": Y, "score": P[1:]},), {}, "differ in length"),
         ((), {"labels": Y, "scores": np.ones((10, 2))}, r"predict_proba\(X\)\[:, 1\]"),
         ((), {"labels": Y, "scores": [[0.1, 0.9]] * 10}, "predict_proba"),
-        ((), {"labels": "y", "scores": P}, "`labels` is a str"),
+        ((), {"labels": "y", "scores": P}, "`labels` is of the type str"),
         ((), {"labels": Y, "scores": P * 1j}, "complex128"),
         ((), {"labels": Y, "scores": np.float64(1)}, "single value"),
         ((), {"labels": Y, "scores": P[1:]}, "has 9 values"),

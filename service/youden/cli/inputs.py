@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,13 @@ from youden.analyses.shared.endpoint import Endpoint
 from youden.engine.options import all_options, options_of
 from youden.engine.validation import from_text
 from youden.errors import Unparseable, Unusable, quoted
-from youden.ingest.sources import File, JsonText, Parts, Source
+from youden.ingest.sources import File, JsonText, Part, Parts, Source
 from youden.python.files import listed_files, read_file
+from youden.python.sources import SPLIT, stacked, takes_baseline_table
 from youden.server.query import query_fields
 
 STANDARD_INPUT = "-"
 NOUN = "flag"
-_SIDE = "youden_side"
-"""The column that tells the rows of `--baseline` from the rest."""
 _OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _NEXT_RECORD = re.compile(rb"\}[ \t\r]*\n\s*\{")
 """One JSON text has a comma there, and no string holds a bare line break."""
@@ -71,16 +70,16 @@ class Inputs:
         model = self.endpoint.query_model
         if model is None:
             raise Unusable(f"{self.endpoint.name} takes no table. Give its numbers as flags.")
-        if "split_column" in options_of(model) and (baseline := objects.pop("baseline", None)):
+        parts: list[Part] = list(files)
+        if takes_baseline_table(model) and (baseline := objects.pop("baseline", None)):
             others = self._files([baseline])
             if any(map(_is_body, others)):
                 raise Unusable("`baseline` is JSON, and the data is a table. Give two of a kind.")
-            files = [*_on_side(files, "data"), *_on_side(others, "baseline")]
-            pairs = [*pairs, ("split_column", _SIDE), ("baseline_value", "baseline")]
+            parts, pairs = stacked(files, others), [*pairs, *SPLIT.items()]
         for name in [*objects, *dict(pairs)]:
             if name not in options_of(model):
                 raise Unusable(f"`{name}` cannot go with a table. Leave one of them out.")
-        return Parts(list(files), from_text(model, pairs, NOUN))
+        return Parts(parts, from_text(model, pairs, NOUN))
 
     def _beside_body(self, pairs: list[tuple[str, str]]) -> dict[str, Any]:
         for name, _ in pairs:
@@ -105,11 +104,6 @@ def _standard_input() -> pa.Buffer:
     if not content:
         raise Unusable("There is no data. Name a file or a folder, or pipe one in.")
     return pa.py_buffer(content)
-
-
-def _on_side(files: list[File], side: str) -> list[File]:
-    """As if in a folder of a partitioned table, whose name gives all its rows a column."""
-    return [replace(file, name=f"{_SIDE}={side}/{file.name or 'input'}") for file in files]
 
 
 def _head(file: File) -> bytes:

@@ -21,7 +21,8 @@ def as_text(value: object) -> str:
     """As JSON spells it, so that True is a name for the same class in every door."""
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
-    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+    text = str(value).encode(errors="replace").decode()  # Arrow holds no lone surrogate
+    return text.removesuffix(".0") if isinstance(value, float | np.floating) else text
 
 
 def flat_column(values: Any, name: str) -> Values:
@@ -52,7 +53,10 @@ def column(values: Any, title: str) -> Values:
     if isinstance(values, pa.Array):
         return pa.chunked_array([values])
     if hasattr(type(values), "to_arrow"):  # Polars
-        return column(values.to_arrow(), title)
+        try:
+            return column(values.to_arrow(), title)
+        except pa.ArrowException:  # a type of its own, such as Int128
+            return _from_objects(values.to_list())
     if hasattr(values, "isna"):
         return _from_pandas(values, title)
     if hasattr(values, "__arrow_c_stream__"):
@@ -61,7 +65,7 @@ def column(values: Any, title: str) -> Values:
         return _from_numpy(np.asanyarray(values), title)
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
         raise Unusable(
-            f"{title} is a {type(values).__name__}. Give an array, with one value for each row. "
+            f"{title} is of the type {type(values).__name__}. Give an array of each row's value. "
             "To name a column, pass the table first and use `label_column` and the like."
         )
     return _from_objects(values if isinstance(values, list | tuple) else list(values))
@@ -70,8 +74,10 @@ def column(values: Any, title: str) -> Values:
 def _from_pandas(values: Any, title: str) -> Values:
     if isinstance(values.dtype, np.dtype):
         return _from_numpy(np.asarray(values), title)
-    if hasattr(values.dtype, "freq"):  # a Period, which Arrow would store as a bare number
-        values = values.astype("category").astype(str).where(~values.isna())
+    levels = getattr(values.dtype, "categories", values)
+    if levels.dtype.name.startswith(("period", "interval")):  # Arrow would lose their names
+        coded = getattr(values, "array", values).astype("category")
+        values = coded.rename_categories([str(level) for level in coded.categories])
     try:
         return column(pa.array(values), title)
     except _NOT_ONE_TYPE:  # sparse, or categories of several types
@@ -82,7 +88,7 @@ def _from_numpy(values: Any, title: str) -> Values:
     kind = values.dtype.kind
     if values.ndim == 0 or kind in "cVm":
         what = "a single value" if values.ndim == 0 else f"of the type {values.dtype}"
-        raise Unusable(f"{title} is {what}. Give numbers, text or times, one for each row.")
+        raise Unusable(f"{title} is {what}. Give a number, a text or a date for each row.")
     if values.ndim > 1 or kind in "OT":
         return _from_objects(values.tolist())
     if kind == "M" and np.datetime_data(values.dtype)[0] not in _ARROW_TIME_UNITS:
@@ -98,15 +104,24 @@ def _from_numpy(values: Any, title: str) -> Values:
 
 def _from_objects(values: Any) -> Values:
     try:
-        return column(pa.array(values, from_pandas=True), "")
+        array = pa.array(values, from_pandas=True)
+        # Arrow would make every time like the first: a date, or one without its offset.
+        if not pa.types.is_temporal(array.type) or len({*map(_kind_of_time, values)} - {None}) < 2:
+            return column(array, "")
     except _NOT_ONE_TYPE:
-        return pa.chunked_array([[_text_or_null(value) for value in values]], pa.string())
+        pass
+    return pa.chunked_array([[_text_or_null(value) for value in values]], pa.string())
+
+
+def _kind_of_time(value: object) -> tuple[type, bool] | None:
+    is_missing = value is None or value != value
+    return None if is_missing else (type(value), getattr(value, "tzinfo", None) is None)
 
 
 def _text_or_null(value: object) -> str | None:
     text = as_text(value)
     is_missing = not isinstance(value, str) and text in ("None", "nan", "NaT", "<NA>", "--")
-    return None if is_missing else text.encode(errors="replace").decode()
+    return None if is_missing else text
 
 
 def named_columns(frame: Any) -> list[tuple[str, Callable[[], Any]]] | None:

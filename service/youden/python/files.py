@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -16,7 +17,7 @@ from youden.ingest.sources import File
 def listed_files(paths: Iterable[str | os.PathLike[str]]) -> list[tuple[Path, str]]:
     """Each file with its name as a part: for one in a folder, its path inside that folder."""
     found: list[tuple[Path, str]] = []
-    for path in (Path(given).expanduser() for given in paths):
+    for path in (Path(os.path.expanduser(given)) for given in paths):
         with refusing("read", path):
             if not path.is_dir():
                 path.stat()
@@ -46,6 +47,14 @@ def read_file(path: Path, name: str, charset: str | None = None) -> File:
         return File(pa.py_buffer(path.read_bytes()), charset=charset, name=name)
 
 
+def detached(file: File) -> File:
+    """With a copy of the bytes, for whatever outlives the call.
+
+    Touching a mapped file that has since been rewritten would crash the process.
+    """
+    return replace(file, body=pa.py_buffer(file.body.to_pybytes()))
+
+
 def write_file(path: Path, pieces: Iterable[bytes]) -> None:
     """All or nothing: a file that was there stays as it was until the new one is whole."""
     with refusing("written", path):
@@ -72,6 +81,8 @@ def refusing(verb: str, path: Path) -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except ValueError:
+        raise Unusable(f"{quoted(path, 200)} is not a valid path.") from None
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno else str(error)
         raise Unusable(f"{quoted(path, 200)} cannot be {verb}: {reason}.") from None

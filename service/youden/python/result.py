@@ -55,7 +55,7 @@ class Result(dict[str, Any]):
 
         `rows` is as for `table`.
         """
-        target = Path(path).expanduser()
+        target = Path(os.path.expanduser(path))
         write_file(target, self.written(target.suffix.removeprefix("."), rows))
 
     def written(self, suffix: str, rows: str | None = None) -> list[bytes]:

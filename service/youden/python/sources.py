@@ -1,7 +1,9 @@
 """A Python call's arguments as a source for the engine."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
@@ -16,12 +18,15 @@ from youden.ingest.formats.members import folded, readings
 from youden.ingest.roles import NAMED_SCORES, ROLES
 from youden.ingest.sources import Fields, File, Part, Parts
 from youden.python import arrays
-from youden.python.files import listed_files, read_file
+from youden.python.files import detached, listed_files, read_file
 from youden.schemas.fields import JsonArray, Request
 
 FOR_TABLES = {role.field: role.option for role in ROLES} | {"groups": "group_by"}
 FOR_TABLES |= dict.fromkeys(NAMED_SCORES, "score_columns")
 """For each JSON field of rows, the option that names its column in a table."""
+_ARROW = re.compile(rb"ARROW1|\xff{4}")
+_SIDE = "youden_side"
+SPLIT = {"split_column": _SIDE, "baseline_value": "baseline"}
 _PLAIN = {str, int, float, bool, type(None)}
 _TABLES = "a data frame, a dict of columns, or the path of a file or folder"
 _BY_NAME = "Give arrays by name, as in labels=y, scores=p."
@@ -42,11 +47,35 @@ def source_of(
         return Fields(_converted(body, arguments))
     if query is None:
         raise Unusable(f"`{endpoint.name}` takes no table. Give its numbers by name.")
+    arguments = dict(arguments)
+    baseline = arguments.pop("baseline", None) if takes_baseline_table(query) else None
     if name := _misplaced(arguments, body, query):
         remedy = f"Use `{FOR_TABLES[name]}`." if name in FOR_TABLES else "Leave one out."
         raise Unusable(f"`{name}` cannot go with a table. {remedy}")
+    if baseline is not None:
+        if not arguments.keys().isdisjoint(SPLIT):
+            raise Unusable("`split_column` cannot apply: `baseline` is given. Remove it.")
+        arguments |= SPLIT
     options = from_document(query, _converted(query, arguments))
-    return Parts(_parts(tables[0], _column_test(options)), options)
+    is_used = _column_test(options)
+    parts = _parts(tables[0], is_used)
+    return Parts(parts if baseline is None else stacked(parts, _parts(baseline, is_used)), options)
+
+
+def takes_baseline_table(query: type[Request]) -> bool:
+    """Whether another table can be the baseline, by way of `stacked`."""
+    return SPLIT.keys() <= options_of(query).keys()
+
+
+def stacked(parts: Sequence[Part], baseline: Sequence[Part]) -> list[Part]:
+    """Two tables as one, with the column that `SPLIT` names to tell them apart."""
+
+    def marked(part: Part, side: str) -> Part:
+        if isinstance(part, File):  # a part has the columns that its folders name
+            return replace(part, name=f"{_SIDE}={side}/{part.name or 'input'}")
+        return part.append_column(_SIDE, pa.repeat(side, len(part)))
+
+    return [*(marked(p, "data") for p in parts), *(marked(p, "baseline") for p in baseline)]
 
 
 def _misplaced(
@@ -107,8 +136,6 @@ def _scalar(value: Any, option: Option) -> Any:
     if type(value) not in _PLAIN:
         if isinstance(value, np.datetime64):
             value = str(value)
-        elif isinstance(value, np.float32 | np.float16):
-            value = float(str(value))  # 0.95 as it was written, and not 0.949999988
         elif getattr(value, "ndim", None) == 0:
             value = value.item()
         elif isinstance(value, pa.Scalar):
@@ -133,7 +160,9 @@ def _column_test(options: Request) -> Callable[[str], bool]:
 
 def _parts(table: Any, is_used: Callable[[str], bool]) -> list[Part]:
     if isinstance(table, str | os.PathLike):
-        return [read_file(path, name) for path, name in listed_files([table])]
+        files = [read_file(path, name) for path, name in listed_files([table])]
+        # Arrow is read in place, and a result keeps hold of its columns.
+        return [detached(f) if _ARROW.match(memoryview(f.body)) else f for f in files]
     if isinstance(table, bytes):
         return [File(pa.py_buffer(table))]
     if hasattr(type(table), "read"):

@@ -13,6 +13,7 @@ from youden.errors import Refusal
 from youden.ingest.formats.media_types import ARROW_STREAM
 from youden.ingest.roles import NAMED_SCORES, ROLES
 from youden.ingest.sources import Fields, File, JsonText, Part, Parts, Source
+from youden.python.files import detached
 from youden.schemas.fields import JsonArray
 
 LONGEST_QUERY = 2000
@@ -52,7 +53,8 @@ def message_of(endpoint: Endpoint[Any], source: Source) -> Message:
 def _part(part: Part, number: int) -> tuple[str, pa.Buffer, str]:
     if isinstance(part, File):
         charset = f"; charset={part.charset}" if part.charset else ""
-        return part.name or f"part-{number}", part.body, (part.media_type or _UNTOLD) + charset
+        media_type = (part.media_type or _UNTOLD) + charset
+        return part.name or f"part-{number}", detached(part).body, media_type
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, part.schema) as writer:
         writer.write_table(part)
