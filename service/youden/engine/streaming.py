@@ -166,4 +166,4 @@ def _as_flags(labels: Column, is_positive: Mapping[str, bool | None]) -> Column:
     found = cells.categories(labels, "label")
     flags = pa.array([is_positive[name] for name in found.names], pa.bool_())
     codes: Any = pa.array(found.codes, mask=found.codes < 0)
-    return replace(labels, values=pa.chunked_array([flags.take(codes)]), extension=None)
+    return replace(labels, values=pa.chunked_array([flags.take(codes)]))

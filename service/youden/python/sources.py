@@ -19,6 +19,7 @@ from youden.ingest.roles import NAMED_SCORES, ROLES
 from youden.ingest.sources import Fields, File, Part, Parts
 from youden.python import arrays
 from youden.python.files import detached, listed_files, read_file
+from youden.schemas.data import Columns
 from youden.schemas.fields import JsonArray, Request
 
 FOR_TABLES = {role.field: role.option for role in ROLES} | {"groups": "group_by"}
@@ -147,10 +148,10 @@ def _scalar(value: Any, option: Option) -> Any:
 
 
 def _column_test(options: Request) -> Callable[[str], bool]:
-    """Whether the options may name a column. With no option for that, all are read."""
-    fields = [f for f in options_of(type(options)) if f.endswith(("_column", "_columns", "_by"))]
-    if not fields:
+    """Whether the options may name a column. Where they name no roles, all are read."""
+    if not isinstance(options, Columns):
         return lambda name: True
+    fields = [f for f in options_of(type(options)) if f.endswith(("_column", "_columns", "_by"))]
     names: list[str] = []
     for value in filter(None, (getattr(options, field) for field in fields)):
         names += [value] if isinstance(value, str) else value
