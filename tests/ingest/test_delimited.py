@@ -125,6 +125,7 @@ def test_row_names_before_whole_numbers():
         "\nSource: the registry, 2024\nAll rights reserved\n",
         ",\nNote: provisional,\n",
         "# end of export\n",
+        "Total,\n",
     ],
 )
 def test_a_footer_is_skipped_with_a_note(footer):
@@ -137,6 +138,13 @@ def test_a_footer_is_skipped_with_a_note(footer):
 def test_a_cut_off_row_is_no_footer(last):
     with pytest.raises(Unparseable, match="row 3"):
         read("city,label,score\nNew York,yes,1\nRome,no,2\n" + last)
+
+
+def test_a_total_is_no_case_unless_it_is_a_name():
+    rows = "id,label,score,site\na,1,2,x\nb,0,1,y\n"
+    assert read(rows + "Total,1,3,\n")["score"] == [2, 1]
+    assert read(rows + "Total,1,3,z\n")["score"] == [2, 1, 3]
+    assert read(rows + "Total,1,3,z\nTotal,0,4,\n")["score"] == [2, 1, 3, 4]
 
 
 def test_a_row_with_only_other_cells_is_missing_rather_than_empty():

@@ -20,7 +20,7 @@ from tests.ingest.tables import (
     read_table,
     xlsx_bytes,
 )
-from youden.errors import Refusal, TooLarge, Unusable
+from youden.errors import Refusal, TooLarge, Unparseable, Unusable
 from youden.ingest.formats import XLSX
 from youden.ingest.time.instants import instants
 
@@ -79,6 +79,14 @@ def test_workbooks_saved_by_libreoffice(suffix):
     for _ in range(40):
         with suppress(Refusal):
             read(damaged(body, rng), None)
+
+
+def test_an_xls_whose_sectors_loop_is_refused():
+    body = bytearray((Path(__file__).parent / "workbooks" / "study.xls").read_bytes())
+    table = 512 * (1 + int.from_bytes(body[60:64], "little"))
+    body[table : table + 512] = bytes(512)  # every small sector leads to the first
+    with pytest.raises(Unparseable, match="loop"):
+        read(bytes(body), None)
 
 
 def test_an_index_as_pandas_writes_it():

@@ -20,6 +20,7 @@ from youden.schemas.results import Note
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _RULER = re.compile(rb"[\r\n]*[-=+|:;,\t ]*(?:---|===)[-=+|:;,\t ]*[\r\n]")  # psql's, Markdown's
+_SIGN_OF_NOTES = re.compile(rb"[ :]|otal|OTAL")
 _SPLIT_NUMBER = re.compile(r"\d,\d")
 # Numbers whose mark cannot be one of thousands.
 _PLAINLY_COMMA = r"\d[\d.]*,(?:\d\d?|\d{4,})|(?:0|\d{4,}|\d+(?:\.\d{3})+),\d+"
@@ -113,7 +114,7 @@ def find_header(upload: Upload, text: pa.Buffer, delimiter: str) -> Header:
     is_plain = (
         1 < len(first) == len(second)
         and margins.count_named(upload, first) == len(upload.required) > 0
-        and margins.numeric_columns([second])
+        and margins.count_named(upload, second) < len(upload.required)
     )
     header = rows[0]
     if not is_plain:
@@ -179,7 +180,7 @@ def _sample(rows: pa.Buffer, delimiter: str, quoting: Quoting) -> list[list[str]
 def _without_footer(rows: pa.Buffer, delimiter: str) -> tuple[pa.Buffer, list[Note]]:
     tail = rows[max(rows.size - _TAIL_BYTES, 0) :].to_pybytes().replace(b"\r\r\n", b" \r\n")
     lines = tail.splitlines(keepends=True)[1:][-margins.TAIL_ROWS :]
-    if not any(b" " in line.strip() or b":" in line for line in lines):  # as every note has
+    if not _SIGN_OF_NOTES.search(b"".join(lines)):
         return rows, []
     cells = [next(csv.reader([line.decode()], delimiter=delimiter), []) for line in lines]
     start = margins.footer_row(cells, _sample(rows, delimiter, Quoting.WITHIN_LINES))
@@ -211,7 +212,9 @@ def _aligned(header: Header, sample: list[list[str]], *, starts_quoted: bool) ->
 
 def _shows_decimal_commas(rows: pa.Buffer, delimiter: str, quoting: Quoting) -> bool | None:
     """What all of a file's cells tell of its decimal mark. It settles 1,250 and 1.250."""
-    if not has(rows, b",") or (delimiter == "," and quoting is Quoting.NONE):
+    if not has(rows, b","):
+        return None
+    if delimiter == "," and (quoting is Quoting.NONE or not matches(rows, r'\d,[\d.]+%?"')):
         return None
     ends = rf"[{escaped(delimiter)}\r\n]"
 

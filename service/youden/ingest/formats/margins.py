@@ -19,6 +19,7 @@ TAIL_ROWS = 40
 
 _JUDGED_COLUMNS = 64  # enough to tell a row of data from a row of words
 _NUMBER = re.compile(r"\s*[-+\N{MINUS SIGN}]?(?:[.,]?\d[\d.,' ]*(?:e[-+]?\d+)?%?|inf)\s*", re.I)
+_TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
 _CREDIT = re.compile(r"(?:source|note)s?:", re.I)
 _REMARK = re.compile(r"\(.* .*\)$|\d+ rows?\b|(?:#+|\*+|//|--) ?[^\W\d].* |[^\W\d][\w ]*: ")
 _PHRASE = re.compile(r"[^\W\d].*(?: |:$)|\w [^\W\d]")
@@ -82,18 +83,21 @@ def header_row(upload: Upload, rows: Sequence[Row]) -> int:
 def footer_row(tail: Sequence[Row], sample: Sequence[Row]) -> int | None:
     """Which of a table's last rows, empty ones included, starts the notes under it.
 
-    Notes hold no data, and open with a remark such as (4 rows), or with a phrase after an empty
-    row. A row that was cut short does neither, and is left to be refused.
+    Notes hold no data, and open with a total, with a remark such as (4 rows), or with a phrase
+    after an empty row. A row that was cut short does neither, and is left to be refused.
     """
     numeric, start = numeric_columns(sample), None
+    width = len(sample[0]) if sample else 0
     for at in reversed(range(len(tail))):
         cells = [cell.strip() for cell in tail[at] if cell.strip()]
         if not cells:
             continue
-        if is_data(tail[at], numeric) and not _CREDIT.match(cells[0]):
+        if _is_total(tail[at], [*tail[:at], *sample]):
+            start = at
+        elif is_data(tail[at], numeric) and not _CREDIT.match(cells[0]):
             break
         follows_gap = at > 0 and not _filled(tail[at - 1])
-        is_alone = len(cells) == 1 or len(tail[at]) != len(sample[0]) or _CREDIT.match(cells[0])
+        is_alone = len(cells) == 1 or len(tail[at]) != width or _CREDIT.match(cells[0])
         if (is_alone and _REMARK.match(cells[0])) or (follows_gap and _PHRASE.search(cells[0])):
             start = at
     return start
@@ -107,6 +111,14 @@ def skipped(footer: Sequence[Row]) -> Note:
     return Note(
         "footer_skipped", "", f"{what} taken for notes and left out: {quoted(rows[0], 80)}."
     )
+
+
+def _is_total(row: Row, others: Sequence[Row]) -> bool:
+    """A row that is named Total, as no other is, and that leaves out what they fill."""
+    if not _TOTAL.fullmatch(row[0].strip()):
+        return False
+    named = (other for other in others if other[:1] == row[:1] and other != row)
+    return not any(named) and _filled(row) < max(map(_filled, others), default=0)
 
 
 def _is_word(cell: str) -> bool:

@@ -55,6 +55,11 @@ def read_ndjson(upload: Upload) -> Table:
     lines = count_lines(text)
     if not lines:
         raise EmptyFile
+    if text[:128].to_pybytes().lstrip().startswith(b"["):
+        raise Unparseable(
+            "The file is a JSON array. Write one object on each line, with no array around them, "
+            "as pandas does with to_json(orient='records', lines=True)."
+        )
     upload.budget.check_rows(lines)
     if not upload.wanted:
         upload = replace(upload, wanted=dict.fromkeys(_keys(upload, text), "key"))

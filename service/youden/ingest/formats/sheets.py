@@ -1,7 +1,6 @@
 """The sheets of a workbook in any of its formats, behind one shape."""
 
 import io
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -9,14 +8,13 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from youden.errors import UnknownFormat
+from youden.ingest.formats import compound_file
 from youden.ingest.formats.upload import Upload
 from youden.ingest.formats.workbook_sizes import Range, measured_copy
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_ENCRYPTED = re.compile("EncryptedPackage".encode("utf-16-le"))
 # In .xls a record of 14 bytes can stand for a row of 256 cells, and a sheet has 65,536 rows.
 _XLS_ROW_GROWTH, _XLS_FULL_SHEET = 240, 65_536 * 256 * 13
+_XLS_EMPTY_ROWS = 65_536 * 240
 _XLS_CELL_GROWTH = 24  # a Python object for each 6 bytes of a run of numbers
 
 
@@ -40,7 +38,7 @@ class Sheet:
 
 def open_sheets(upload: Upload) -> list[Sheet]:
     """The worksheets in their order, once it is known that they fit the limits."""
-    if upload.body[:4].to_pybytes() == _COMPOUND_FILE:
+    if upload.body[:4].to_pybytes() == compound_file.MAGIC:
         return _xls_sheets(upload)
     copy, merged = measured_copy(upload)
     workbook = CalamineWorkbook.from_filelike(copy)
@@ -69,12 +67,10 @@ def _xls_sheets(upload: Upload) -> list[Sheet]:
     import xlrd  # type: ignore[import-untyped]  # only old workbooks need it
 
     size = upload.body.size
-    upload.reserve(_XLS_CELL_GROWTH * size + min(_XLS_ROW_GROWTH * size, _XLS_FULL_SHEET))
-    contents = upload.body.to_pybytes()
-    if _ENCRYPTED.search(contents):
-        raise UnknownFormat("The workbook is encrypted. Save it without a password.")
+    rows = _XLS_EMPTY_ROWS + min(_XLS_ROW_GROWTH * size, _XLS_FULL_SHEET)
+    upload.reserve(_XLS_CELL_GROWTH * size + rows)
     book = xlrd.open_workbook(
-        file_contents=contents,
+        file_contents=compound_file.workbook_stream(memoryview(upload.body).cast("B")),
         logfile=io.StringIO(),
         formatting_info=True,  # without which it skips merged ranges
         on_demand=True,

@@ -23,6 +23,7 @@ from youden.ingest.formats.workbook_sizes import Range
 from youden.schemas.results import Note
 
 _ROWS_PER_CHECKPOINT = 4096
+_BYTES_PER_RANGE = 600  # its tuples, and its first cell's entry
 
 
 @dataclass(slots=True)
@@ -108,7 +109,7 @@ def _open(upload: Upload, sheet: Sheet) -> _Opened:
     texts = [[_text(cell) for cell in row] for _, row in head] or [[]]
     at = margins.header_row(upload, texts)
     # A range that starts in or above the header is a title or a name, and no value.
-    merged = [each for each in cells.merged if head and each[0][0] >= head[at][0]]
+    merged = sorted(each for each in cells.merged if head and each[0][0] >= head[at][0])
     sample = texts[at + 1 : at + 1 + margins.SAMPLE_ROWS]
     return _Opened(sheet.name, texts[at], sample, chain(head[at + 1 :], rows), merged)
 
@@ -119,6 +120,7 @@ def _read_sheet(upload: Upload, sheet: _Opened) -> Table:
     places = find_places(upload, sheet.header)
     cells: dict[int, list[Any]] = {position: [] for position, _ in places.values()}
     numbers = array("q")
+    upload.reserve(_BYTES_PER_RANGE * len(sheet.merged))
     corners: dict[int, dict[int, Any]] = {}
     for (top, left), _ in sheet.merged:
         corners.setdefault(top + 1, {})[left] = ""
@@ -170,7 +172,7 @@ def _fill_merged(
 ) -> None:
     """A merged range is stored in its first cell, and means all of them."""
     filled = 0
-    for (top, left), (bottom, right) in sorted(merged):
+    for (top, left), (bottom, right) in merged:
         if left <= position <= right:
             start = max(bisect_left(numbers, top + 1), filled)
             filled = max(bisect_right(numbers, bottom + 1), start)
