@@ -250,7 +250,7 @@ STUDIES = {
     ),
     "thresholds": (
         chosen_threshold,
-        [*product(SHAPES, PLAIN, SIZES[:3]), *product(FEW_SHAPES, COMPLEX, SIZES[1:2])],
+        [*product(SHAPES, PLAIN, SIZES), *product(FEW_SHAPES, COMPLEX, SIZES[1:2])],
     ),
     "paired-targets": (paired, product(FEW_SHAPES, (0.5, 0.9), PLAIN, SIZES)),
     "fits": (

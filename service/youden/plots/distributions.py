@@ -27,9 +27,10 @@ def distribution_charts(subject: Subject, threshold: float | None) -> list[Chart
     reply, axis = subject.reply, subject.backdrop.get("axis", LINEAR)
     groups, label = reply.get("groups") or [], subject.score_name
     results = [reply, *(group["result"] for group in groups)]
-    if axis is not LINEAR:
+    if "distributions" in subject.backdrop:
         pairs = zip(results, subject.backdrop["distributions"], strict=False)
         results = [result | {"distributions": found} for result, found in pairs]
+    if axis is not LINEAR:
         label += f" ({axis.name} scale)"
     if not groups:
         charts = [_chart(results[0], "Score distributions", label, axis, None, threshold)]

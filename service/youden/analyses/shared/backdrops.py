@@ -1,5 +1,6 @@
 """What figures draw that their replies lack: the data's own curve, bands, and a score axis."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,15 @@ from youden.schemas.endpoints.report import Distributions, ReportOptions
 from youden.schemas.endpoints.roc import Band
 from youden.schemas.results import Reply
 from youden.stats.core.curve import Curve
+from youden.stats.core.tally import Tally
 from youden.stats.discrimination.distributions import Histograms, histograms
-from youden.stats.discrimination.score_axis import LINEAR, readable_axis
+from youden.stats.discrimination.score_axis import ScoreAxis, readable_axis
 from youden.stats.discrimination.tradeoff import Tradeoff
 
 MOST_BANDED = 3
 """The bands of more groups would hide one another, and are not drawn."""
+FEWEST_BARS = 12
+"""Enough for a scale of 0 to 10 to have one for each rating."""
 MOST_DISTRIBUTED = 12
 """More groups are not each given a chart of their scores."""
 
@@ -35,21 +39,30 @@ def area_backdrop(reply: Reply, options: Any, submission: Submission) -> Reply:
 
 
 def report_backdrop(reply: Reply, options: ReportOptions, submission: Submission) -> Reply:
-    """For skewed scores, also an `axis`, and on it the `distributions` of all and of each group."""
+    """Also the `axis` that suits the scores, and on it the `distributions` of all and of groups."""
     backdrop = area_backdrop(reply, options, submission)
     if submission.overall.form == "binormal":
         return backdrop
-    axis = readable_axis(submission.overall.tally(options.sign))
-    if axis is not LINEAR:
-        has_few = len(reply.get("groups", ())) <= MOST_DISTRIBUTED
-        datasets = submission.datasets() if has_few else [submission.overall]
-        tallies = (data.tally(options.sign) for data in datasets)
-        backdrop["axis"] = axis
-        backdrop["distributions"] = [
-            distributions(histograms(tally, options.bins, axis)) if len(tally) else None
-            for tally in tallies
-        ]
+    axis = backdrop["axis"] = readable_axis(submission.overall.tally(options.sign))
+    has_few = len(reply.get("groups", ())) <= MOST_DISTRIBUTED
+    backdrop["distributions"] = [
+        _drawn_distributions(data.tally(options.sign), options, axis)
+        for data in (submission.datasets() if has_few else [submission.overall])
+    ]
     return backdrop
+
+
+def _drawn_distributions(
+    tally: Tally, options: ReportOptions, axis: ScoreAxis
+) -> Distributions | None:
+    if not len(tally):
+        return None
+    bins = options.bins
+    if "bins" not in options.given() and tally.has_variance:
+        # The square-root rule, so that a small study's bars do not each hold a case or two.
+        rows = tally.positive.size + tally.negative.size
+        bins = min(max(math.ceil(1.5 * math.sqrt(rows)), FEWEST_BARS), bins)
+    return distributions(histograms(tally, bins, axis))
 
 
 def distributions(found: Histograms) -> Distributions:

@@ -23,6 +23,7 @@ def figure(subject: Subject) -> Figure:
         if len(series) == 1:
             series.insert(0, replace(whole_curve(subject), detail="", colour=HAZE))
     chart = curves.roc_chart(reply, series)
+    chart.has_room_for_key = not options.at_tpr  # it would be laid over the intervals
     if options.band == "simultaneous":
         chart.title = chart.title.replace(" CI)", " simultaneous band)")
     return [[chart]]

@@ -48,6 +48,12 @@ class RocOptions(AreaOptions, Thinned):
         return self
 
 
+class CurvePoints(Part):
+    fpr: GappedArray
+    tpr: GappedArray
+    thresholds: Array
+
+
 class CurveLimits(Part):
     tpr_lower: NotRequired[GappedArray]
     """With `at_fpr` or `band`. The limits allow for the threshold being estimated."""
@@ -59,9 +65,6 @@ class CurveLimits(Part):
     """Whether the limits are `pointwise` or `simultaneous`."""
 
 
-class RocResult(Result, Area, CurveLimits):
-    fpr: GappedArray
-    tpr: GappedArray
-    thresholds: Array
+class RocResult(Result, Area, CurvePoints, CurveLimits):
     max_error: Number
     """How far, along either axis, the whole curve can lie from these points' line."""

@@ -11,7 +11,7 @@ from youden.stats.core.tally import Tally
 
 QUANTILES = (np.arange(200) + 0.5) / 200
 BARS = 40
-CLEARER = 1.5
+CLEARER = 1.3
 """Another scale replaces the linear one when it spreads the scores over so many times the bars."""
 FARTHEST = 1e100
 """Scores past this, or this near 0, are left on the linear scale."""

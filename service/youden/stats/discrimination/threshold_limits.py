@@ -8,13 +8,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
 from youden.stats.arrays import LARGEST, Floats, Indices
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import ClassCounts, Tally
 from youden.stats.discrimination.thresholds import Criterion
 from youden.stats.discrimination.tradeoff import Tradeoff, remainder, score_limit
-from youden.stats.inference.intervals import to_student
+from youden.stats.inference.intervals import normal_tail, to_student
 from youden.stats.inference.variance import Influence, spread
 
 MOST_RIVALS = 400
@@ -87,7 +88,10 @@ def optimum_limits(
         tally, curve, points, chosen, (gain + gain[place]) / 2, (loss + loss[place]) / 2
     )
     variance, unevenness = contest.margins()
-    # Where the gradient turns, the rows that both thresholds flag bear on the difference too.
+    # A rival can only be found worse, so its test is one-sided. But where the gradient turns, the
+    # rows that both thresholds flag move the optimum too, and those can move it either way.
+    one_sided = max(-float(ndtri(2 * normal_tail(z))), 0.0)
+    variance *= (one_sided / z) ** 2 if z else 0
     variance += (gain - gain[place]) ** 2 * tpr[place] * (1 - tpr[place]) / positives
     variance += (loss - loss[place]) ** 2 * fpr[place] * (1 - fpr[place]) / negatives
     # Half a row is forgiven where one class's rows count for more, and so come in coarse steps.

@@ -111,7 +111,9 @@ class Tradeoff:
 
     def farthest(self, errors: Floats, sizes: Sizes, z: float, side: Side) -> Indices:
         """The farthest point on one side that may be the last within each error rate."""
-        return self._reached(_observed(errors, sizes.after_df(z).held, np.array(side * z)), side)
+        size = sizes.after_df(z).held
+        # With half a row more, these are close to the exact binomial limits of an order statistic.
+        return self._reached(_observed(errors, size, np.array(side * z)) + side * 0.5 / size, side)
 
     def limit(
         self, errors: Floats, sizes: Sizes, z: float, side: Side, *, joined: bool = False

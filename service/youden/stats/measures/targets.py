@@ -42,9 +42,9 @@ def measure_at_target(tradeoff: Tradeoff, target: float) -> Measured:
     value = float(tradeoff.free[point])
 
     first, last = (int(tradeoff.farthest(errors, sizes, SLOPE_REACH, side)[0]) for side in (-1, 1))
-    error = math.sqrt(target * (1 - target) / sizes.held[0])
-    run = min(1 - target + SLOPE_REACH * error, 1) - max(1 - target - SLOPE_REACH * error, 0)
-    slope = float(tradeoff.free[last] - tradeoff.free[first]) / run if run > 0 else 0.0
+    reach = SLOPE_REACH * math.sqrt(target * (1 - target) / sizes.held[0]) + 1 / sizes.held[0]
+    run = min(1 - target + reach, 1) - max(1 - target - reach, 0)
+    slope = float(tradeoff.free[last] - tradeoff.free[first]) / run
     # With no row past the threshold, the first that is short of it stands for the doubt.
     doubted = max(point, int(tradeoff.last_within(np.zeros(1))[0]) + 1)
     order = -1 if tradeoff.mirrored else 1
