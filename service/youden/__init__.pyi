@@ -16,6 +16,7 @@ drift = LOCAL.drift
 likelihood_ratios = LOCAL.likelihood_ratios
 measures = LOCAL.measures
 monitor = LOCAL.monitor
+multiclass = LOCAL.multiclass
 precision_recall = LOCAL.precision_recall
 predictive_values = LOCAL.predictive_values
 prevalence = LOCAL.prevalence

@@ -17,6 +17,8 @@ class Limits(BaseModel):
     max_nesting: PositiveInt = 16
     max_json_items: PositiveInt = 500_000
     max_groups: PositiveInt = 100_000
+    max_scores: PositiveInt = 10_000
+    max_pairs: PositiveInt = 100_000
     max_points: PositiveInt = 20_000_000
     max_resampling_work: PositiveInt = DEFAULT_RESAMPLING_WORK
 

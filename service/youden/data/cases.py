@@ -98,6 +98,13 @@ class Cases:
             return int(np.count_nonzero(chosen))
         return int(self.frequencies[chosen].sum())
 
+    def with_only(self, score: str | None) -> "Cases":
+        """The same rows with one score, by default the first."""
+        if len(self.scores) == 1:
+            return self
+        name = next(iter(self.scores)) if score is None else score
+        return replace(self, scores={name: self.scores[name]})
+
     def labelled(self) -> "Cases":
         """The rows whose class is known."""
         outcome = self.outcome
@@ -123,9 +130,9 @@ class Cases:
     def sample(self, score: str | None = None) -> Sample:
         """The binary view of one score, by default the first."""
         if not self.is_reweighted:
-            return self.labelled()._as_sample(score)
+            return self.with_only(score).labelled()._as_sample(None)
         if self._study is None:
-            return self.take(slice(0))._as_sample(score)
+            return self.with_only(score).take(slice(0))._as_sample(None)
         return self._study.sample(self.first_scores if score is None else self.scores[score])
 
     def follow_up(self, score: str | None = None) -> Sample:

@@ -26,7 +26,7 @@ _TOO_FEW_TO_SORT = 16
 
 
 def form_of(scores: Numbers) -> Form:
-    return "predictions" if scores.dtype == bool else "rows"
+    return "rows" if scores.dtype.kind == "f" else "predictions"
 
 
 @dataclass
@@ -137,5 +137,6 @@ class Dataset:
             return None
         if excess <= 0 or not isinstance(self.source, Cases):
             return self
-        clipped = {name: values.clip(0, 1) for name, values in self.source.scores.items()}
-        return replace(self, source=replace(self.source, scores=clipped))
+        held = replace(self)
+        held.sample = replace(self.sample, scores=self.sample.scores.clip(0, 1))
+        return held

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.data.cases import BASELINE, SCORE, FollowUp, ManyClasses, Outcome, TwoClasses
+from youden.data.cases import BASELINE, SCORE, FollowUp, Outcome, TwoClasses
 from youden.data.submission import Needs
 from youden.errors import Unusable
-from youden.ingest import cells
 from youden.ingest.labels import Classes, predicted_positive
+from youden.ingest.many_classes import read_many_classes
 from youden.ingest.roles import RowColumns
 from youden.ingest.values import Findings, read_scores, read_times
 from youden.schemas.data import Reading
@@ -34,12 +34,12 @@ def read_observed(
 ) -> Observed:
     _check_follow_up("times" in columns.by_role, reading, needs)
     if needs.outcome == "many_classes":
-        observed = _many_classes(columns, findings)
-    elif "labels" in columns.by_role:
+        outcome, scores, unlabelled = read_many_classes(columns, reading, findings)
+        return Observed(outcome, scores, None, unlabelled)
+    if "labels" in columns.by_role:
         observed = _two_classes(columns, reading, needs, findings)
     else:
-        outcome = TwoClasses(*np.zeros((2, rows), bool))
-        observed = Observed(outcome, {}, unlabelled=np.ones(rows, bool))
+        observed = _unlabelled(columns, rows, reading, findings)
     roles = {SCORE: "scores", BASELINE: "baseline_scores"}
     for name, column in {
         **{name: columns.by_role[role] for name, role in roles.items() if role in columns.by_role},
@@ -94,8 +94,12 @@ def _two_classes(
     return Observed(outcome, predictions, shown.strip(), unlabelled if has_unlabelled else None)
 
 
-def _many_classes(columns: RowColumns, findings: Findings) -> Observed:
-    column = columns.by_role["labels"]
-    categories = cells.categories(column, "label")
-    unlabelled = findings.drop(column, categories.codes < 0)
-    return Observed(ManyClasses(categories.codes, categories.names), {}, unlabelled=unlabelled)
+def _unlabelled(columns: RowColumns, rows: int, reading: Reading, findings: Findings) -> Observed:
+    if "times" in columns.by_role:
+        raise Unusable("Follow-up times need labels, which say whether each ended in the event.")
+    observed = Observed(TwoClasses(*np.zeros((2, rows), bool)), {}, None, np.ones(rows, bool))
+    if column := columns.by_role.get("predictions"):
+        classes = Classes.read(column, reading.positive_label)
+        findings.drop(column, classes.missing())
+        observed.scores[SCORE] = classes.rows_of(classes.positive(reading.positive_label))
+    return observed

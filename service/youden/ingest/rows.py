@@ -79,20 +79,24 @@ def _common_length(columns: RowColumns) -> int:
 
 def _bytes_per_row(columns: RowColumns, needs: Needs, *, is_adjusted: bool) -> int:
     """Measured peaks, rounded up: tests/engine/test_memory.py holds them to the real ones."""
-
-    def has(*roles: str) -> bool:
-        return not columns.by_role.keys().isdisjoint(roles)
-
-    paired = has("baseline_scores", "baseline_predictions")
+    given = columns.by_role
+    paired = "baseline_scores" in given or "baseline_predictions" in given
     return (
         needs.bytes_per_row * (2 if paired else 1)
-        + 64 * has("weights", "frequencies")
-        + 96 * (has("clusters") or paired)
-        + 48 * (bool(columns.keys) or has("timestamps", "split"))
-        + 48 * has("timestamps")
-        + 192 * (has("times") or is_adjusted)
-        + 24 * len(columns.named_scores)
+        + 64 * ("weights" in given or "frequencies" in given)
+        + 96 * ("clusters" in given or paired)
+        + 48 * (bool(columns.keys) or "timestamps" in given or "split" in given)
+        + 48 * ("timestamps" in given)
+        + 192 * ("times" in given or is_adjusted)
+        + 24 * (len(columns.named_scores) or _vector_length(given.get("scores")))
     )
+
+
+def _vector_length(column: Column | None) -> int:
+    """On average, for a column of lists."""
+    if column is None or not column.values.type.num_fields:
+        return 0
+    return column.values.nbytes // (8 * max(len(column.values), 1))
 
 
 def _rows_with_mass(cases: Cases) -> Flags | None:
@@ -118,7 +122,7 @@ def _baseline_rows(column: Column, value: str, findings: Findings, budget: Budge
         )
     if len(others) > 1:
         message = f"The rows of {listed(others)} were pooled, and compared with {quoted(value)}."
-        findings.notes.append(Note("pooled", "estimate", message))
+        findings.notes.append(Note("pooled", "baseline", message))
     return np.isin(categories.codes, codes)
 
 

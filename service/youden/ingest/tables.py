@@ -12,7 +12,9 @@ from youden.schemas.data import Columns
 from youden.schemas.grouping import WINDOW_OPTIONS
 
 
-def named_columns(options: Columns) -> tuple[dict[str, str], dict[str, Kind]]:
+def named_columns(
+    options: Columns, scores: Kind = "number"
+) -> tuple[dict[str, str], dict[str, Kind]]:
     """The column that has each role, and the kind of each column to read."""
     names = {
         role.field: name
@@ -22,7 +24,11 @@ def named_columns(options: Columns) -> tuple[dict[str, str], dict[str, Kind]]:
     if "predictions" in names:
         options.refuse("score_column", because="`prediction_column` is given")
         del names["scores"]
-    if _score_columns(options):
+    if listed_columns := _score_columns(options):
+        if len(set(listed_columns)) < len(listed_columns):
+            raise Unusable("`score_columns` names a column twice. Name each once.")
+        if "predictions" in names:
+            options.refuse("score_columns", because="`prediction_column` is given")
         options.refuse("score_column", because="`score_columns` is given")
         names.pop("scores", None)
     if options.window is None:
@@ -39,7 +45,8 @@ def named_columns(options: Columns) -> tuple[dict[str, str], dict[str, Kind]]:
         raise Unusable(f"The column {quoted(names['labels'])} cannot be both label and score.")
 
     wanted: dict[str, Kind] = dict.fromkeys(options.group_by, "key")
-    uses = [(names[role.field], role.kind) for role in ROLES if role.field in names]
+    kinds = {role.field: role.kind for role in ROLES} | {"scores": scores}
+    uses = [(name, kinds[role]) for role, name in names.items()]
     uses += [(name, "number") for name in _score_columns(options)]
     for name, kind in uses:
         wanted[name] = kind if wanted.get(name, kind) == kind else "key"
@@ -49,7 +56,8 @@ def named_columns(options: Columns) -> tuple[dict[str, str], dict[str, Kind]]:
 def read_table_data(
     parts: list[Part], options: Columns, needs: Needs, budget: Budget
 ) -> Submission:
-    names, wanted = named_columns(options)
+    scores: Kind = "vector" if needs.outcome == "many_classes" else "number"
+    names, wanted = named_columns(options, scores)
     # A label column that was named must be there, so that a misspelling is no silent loss.
     may_lack_labels = needs.outcome == "optional" and "label_column" not in options.given()
     optional = {options.label_column} if may_lack_labels else set()

@@ -124,7 +124,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def calibration(
         self,
@@ -224,7 +225,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def columns(self, table: object = ..., /, *, sheet: _Text | None = ...) -> Result:
         """A table's columns, and a workbook's sheets.
@@ -394,7 +396,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
             prediction_column: Predicted classes, in place of scores and a threshold.
             baseline_score_column: A second score of the same rows, for a paired comparison.
             baseline_prediction_column: The column of the baseline's predicted classes.
@@ -494,7 +497,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def decision_curve(
         self,
@@ -590,7 +594,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def drift(
         self,
@@ -692,7 +697,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
             split_column: The column that tells the baseline's rows from the rest.
             baseline_value: The baseline's value in `split_column`.
         """
@@ -802,7 +808,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def measures(
         self,
@@ -921,7 +928,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
             prediction_column: Predicted classes, in place of scores and a threshold.
         """
     def monitor(
@@ -1080,8 +1088,113 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
             prediction_column: Predicted classes, in place of scores and a threshold.
+        """
+    def multiclass(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        class_scores: Mapping[Any, _Array] | _Array | None = ...,
+        predictions: _Array | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        classes: Iterable[_Text] | _Text | None = ...,
+        top_k: SupportsIndex | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+        prediction_column: _Text | None = ...,
+        score_columns: Iterable[_Text] | _Text | None = ...,
+    ) -> Result:
+        """Measures of three or more classes, each with its interval.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            class_scores: For each class, spelt like the labels, each row's score. The highest
+                is the prediction.
+            predictions: Each row's predicted class, spelt like the labels.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            classes: The class of each score, in their order. By default the scores' names, or
+                0, 1, 2 and so on for lists. With predictions, the classes to report, in order.
+            top_k: `top_k_accuracy` counts a row whose class has one of so many highest scores.
+                Default: 2.
+            label_column: The column of true classes. Default: label.
+            score_column: One column of lists, which hold a score for each class. Default:
+                score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
+            prediction_column: Predicted classes, in place of scores and a threshold.
+            score_columns: In place of that, a column of scores for each class.
         """
     def precision_recall(
         self,
@@ -1188,7 +1301,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def predictive_values(
         self,
@@ -1373,7 +1487,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def roc(
         self,
@@ -1494,7 +1609,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def sample_size(
         self,
@@ -1609,7 +1725,8 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """
     def thresholds(
         self,
@@ -1735,5 +1852,6 @@ class Calls:
             timestamp_column: For `window`. Default: timestamp.
             time_column: How long each row was followed. Its label says whether that ended in
                 the event.
-            sheet: The sheet of a workbook.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
         """

@@ -129,7 +129,7 @@ class Columns(Reading):
     time_column: Name | None = None
     """How long each row was followed. Its label says whether that ended in the event."""
     sheet: Name | None = None
-    """The sheet of a workbook."""
+    """The sheet of a workbook. By default, the first visible one that has the named columns."""
 
 
 class PredictedColumns(Columns):

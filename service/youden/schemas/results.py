@@ -115,6 +115,8 @@ class Problem(Part):
     remedy: NotRequired[str]
     """When the fault is in how the bytes were sent: `whole_file`, `format`, `charset` or
     `compression`. `detail` ends with what to do about it over HTTP."""
+    reason: NotRequired[str]
+    """With `remedy`: `detail` without its advice on HTTP, for a client that words its own."""
     columns: NotRequired[list[str]]
     """When a column is missing: those that the table has."""
     labels: NotRequired[list[str]]

@@ -11,6 +11,7 @@ from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.inference.variance import paired_spread
 from youden.stats.kernels.compiler import warming_up
 from youden.stats.kernels.sorting import FEW_ROWS
+from youden.stats.multiclass.scores import RowScores
 
 
 def warm_up() -> None:
@@ -28,4 +29,5 @@ def warm_up() -> None:
             measure_auc(tally_rows(sample, 1))
         paired = measure_auc(tally_rows(Sample(positive, distinct), 1, keep_rows=True))
         paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
+        RowScores.of(counted % 2, [distinct, distinct])
         measure_concordance(tally_follow_up(Sample(positive, distinct, times=distinct), 1), [None])

@@ -86,7 +86,8 @@ def _settle_baseline(baseline: Data, data: Data, needs: Needs) -> tuple[Form, li
 def _required(model: type[Data], needs: Needs) -> dict[Form, tuple[str, ...]]:
     """The fields that make each form, for this endpoint."""
     scores = next((name for name in NAMED_SCORES if name in model.model_fields), "scores")
-    return _FIELDS | {"rows": (scores,) if needs.outcome == "optional" else (scores, "labels")}
+    labels = () if needs.outcome == "optional" else ("labels",)
+    return _FIELDS | {"rows": (scores, *labels), "predictions": ("predictions", *labels)}
 
 
 def _form_of(data: Data, needs: Needs) -> Form:
@@ -96,6 +97,8 @@ def _form_of(data: Data, needs: Needs) -> Form:
     def spelt(form: Form) -> str:
         return " with ".join(f"`{name}`" for name in required[form][::-1])
 
+    if required["rows"][0] != "scores":
+        data.refuse("scores", because=f"this takes `{required['rows'][0]}`")
     if len(forms) == 1 and forms[0] in needs.forms and given.issuperset(required[forms[0]]):
         return forms[0]
     accepted = "; ".join(spelt(form) for form in required if form in needs.forms)

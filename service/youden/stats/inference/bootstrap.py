@@ -3,14 +3,17 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from youden.stats.arrays import Floats, Indices, Numbers
 from youden.stats.core.tally import Tally
 from youden.stats.inference.measured import Measured
 from youden.stats.kernels.sorting import ranks
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MOST_CLUSTERS = 2048
 """More are dealt into this many random groups (Wolter 2007, chapter 2), which are resampled."""
@@ -115,20 +118,20 @@ def _like_rows(mass: Numbers, squared: Numbers) -> tuple[Numbers, Floats]:
     return counts.astype(np.int64), mass / counts
 
 
-def _cells_as_units(tally: Tally, edges: Indices) -> tuple[Numbers, Numbers, csr_array]:
+def _cells_as_units(tally: Tally, edges: Indices) -> tuple[Numbers, Numbers, "csr_array"]:
     sides = [side.merged(edges[:-1]) for side in (tally.positive, tally.negative)]
     mass = np.concatenate([side.mass for side in sides])
     squared = np.concatenate([side.squared for side in sides if side.squared is not None])
     is_occupied = mass > 0
     counts, weights = _like_rows(mass[is_occupied], squared[is_occupied])
     starts = np.append(0, is_occupied.cumsum())
-    to_cells = csr_array((weights, np.arange(len(counts)), starts), (len(mass), len(counts)))
+    to_cells = _sparse((weights, np.arange(len(counts)), starts), (len(mass), len(counts)))
     return counts, np.flatnonzero(is_occupied) >= len(edges) - 1, to_cells
 
 
 def _rows_as_units(
     tallies: Sequence[Tally], edges: Sequence[Indices]
-) -> tuple[Numbers, Numbers, csr_array]:
+) -> tuple[Numbers, Numbers, "csr_array"]:
     """Tallies of different rows are drawn together through the clusters that they share."""
     samples, cells, offset = [], [], 0
     for tally, points in zip(tallies, edges, strict=True):
@@ -153,7 +156,13 @@ def _rows_as_units(
     is_positive = np.concatenate([sample.positive for sample in samples])
     strata = (np.bincount(unit, ~is_positive) > 0) + 2 * (np.bincount(unit, is_positive) > 0)
     shares = np.concatenate([sample.mass() for sample in samples]) / counts[unit]
-    return counts, strata, csr_array((shares, (np.concatenate(cells), unit)), (offset, len(counts)))
+    return counts, strata, _sparse((shares, (np.concatenate(cells), unit)), (offset, len(counts)))
+
+
+def _sparse(entries: Any, shape: tuple[int, int]) -> "csr_array":
+    from scipy.sparse import csr_array  # slow to import, and only resampling needs it
+
+    return csr_array(entries, shape)
 
 
 def _dense(codes: Indices) -> Indices:

@@ -1,0 +1,96 @@
+"""Means of the classes' AUCs.
+
+A row is a positive for its own class and a negative for each other, so its influences on all their
+AUCs add up.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from youden.stats.arrays import Floats, dot
+from youden.stats.discrimination.auc import CAUTION
+from youden.stats.inference.intervals import Estimate
+from youden.stats.inference.measured import Measured
+from youden.stats.inference.variance import row_influences
+from youden.stats.multiclass.sample import MulticlassSample
+
+SHARING = 2.0
+"""With two classes both AUCs are one, so that their mean has twice the variance of two apart."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClassArea:
+    """What one class's score brings to the means. Influences are for the whole mass."""
+
+    code: int
+    against_rest: float
+    by_row: Floats
+    against_each: float
+    """The mean of its AUCs against each other class (Hand and Till 2001, Mach Learn 45:171)."""
+    by_row_against_each: Floats
+    """Not yet centred in each class."""
+
+    @classmethod
+    def of(cls, sample: MulticlassSample, code: int, area: Measured) -> "ClassArea":
+        """From its AUC against the rest, on a tally that kept its rows."""
+        tally, rows, shares = area.tally, area.tally.rows, sample.class_shares
+        assert rows is not None
+        by_row = row_influences(rows, area.influence)
+        by_row *= sample.whole.positive.total
+
+        # That mean is the AUC against the rest, once each other class is given the same mass.
+        scales = 1 / np.where(shares > 0, shares, np.inf) / (np.count_nonzero(shares) - 1)
+        scales[code] = 0
+        scale = scales.take(sample.codes)
+        others = sample.added(rows.entry, len(tally), scale)
+        outscored = others[::-1].cumsum()[::-1] - others / 2
+        against_each = dot(tally.positive.mass, outscored) / tally.positive.total
+        # A negative's influence is its placement among the positives, as against the rest.
+        scale *= by_row
+        scale *= tally.negative.total / sample.whole.positive.total
+        own = np.flatnonzero(rows.sample.positive)
+        scale[own] = outscored[rows.entry[own]] / shares[code]
+        return cls(code, area.value, by_row, against_each, scale)
+
+
+class MeanAreas:
+    """Takes each class that has rows, of which there are at least two."""
+
+    def __init__(self, sample: MulticlassSample) -> None:
+        self.sample, self.areas = sample, np.zeros(sample.n_classes)
+        self.against_each = 0.0
+        self.macro, self.weighted, self.pairwise = np.zeros((3, len(sample.codes)))
+
+    def add(self, area: ClassArea) -> None:
+        self.areas[area.code] = area.against_rest
+        self.against_each += area.against_each
+        self.macro += area.by_row
+        self.weighted += area.by_row * self.sample.class_shares[area.code]
+        self.pairwise += area.by_row_against_each
+
+    def estimates(self, z: float) -> tuple[Estimate, Estimate, Estimate]:
+        """The plain mean, that weighted by the classes' sizes, and Hand and Till's."""
+        sample, shares = self.sample, self.sample.class_shares
+        is_present = shares > 0
+        present = int(np.count_nonzero(is_present))
+        equal = is_present / present
+        weighted = float(shares @ self.areas)
+        centres = sample.added(sample.codes, len(shares), self.pairwise)
+        centres /= np.where(is_present, shares, 1)
+        means = (
+            (float(equal @ self.areas), self.macro / present, equal),
+            # The weights are estimated too.
+            (weighted, self.weighted + (self.areas - weighted).take(sample.codes), shares),
+            (self.against_each / present, (self.pairwise - centres[sample.codes]) / present, equal),
+        )
+        macro, by_size, hand_till = (
+            sample.estimate(value, by_row, self._cautious_size(weights), z)
+            for value, by_row, weights in means
+        )
+        return macro, by_size, hand_till
+
+    def _cautious_size(self, weights: Floats) -> float:
+        """That of a mean of independent AUCs, whose negatives are as few as its positives."""
+        sizes = self.sample.class_sizes
+        return CAUTION / 2 / float(np.sum(weights[sizes > 0] ** 2 / sizes[sizes > 0])) / SHARING
