@@ -10,8 +10,8 @@ RUN /opt/youden/bin/pip install --no-deps . && /opt/youden/bin/pip check
 
 FROM python:3.11-slim
 COPY --from=build /opt/youden /opt/youden
-# matplotlib needs a cache folder, and /tmp is the one place that must be writable.
-ENV PATH=/opt/youden/bin:$PATH MPLCONFIGDIR=/tmp/matplotlib
+# matplotlib and numba need cache folders, and /tmp is the one place that must be writable.
+ENV PATH=/opt/youden/bin:$PATH MPLCONFIGDIR=/tmp/matplotlib NUMBA_CACHE_DIR=/tmp/numba
 # A number, so that Kubernetes can verify runAsNonRoot.
 USER 10001:10001
 EXPOSE 8000

@@ -91,7 +91,7 @@ def test_of_two_chunked_bodies_that_outgrow_the_room_one_gives_way():
 def test_a_large_body_waits_while_work_has_the_memory():
     async def scenario():
         gate = Gate(Settings(memory_limit="1GiB"))
-        [work] = working(gate, 700)
+        [work] = working(gate, gate.capacity.ceiling // MIB - 20)
         body = asyncio.create_task(Ticket(gate).admit(100 * MIB))
         await Ticket(gate).admit(2 * MIB)
         await asyncio.sleep(0.01)
@@ -125,7 +125,7 @@ def test_large_work_waits_for_memory_while_modest_work_does_not():
 
 def test_modest_work_never_passes_the_memory_limit():
     gate = Gate(Settings(memory_limit="1GiB", queue_seconds=0.05))
-    working(gate, 700)
+    working(gate, gate.capacity.ceiling // MIB - 20)
     with pytest.raises(Saturated):
         working(gate, 48)
 
@@ -141,12 +141,12 @@ def test_of_two_that_wait_for_each_other_one_gives_way():
 
     def grow(ticket):
         try:
-            ticket.reserve(300 * MIB)
+            ticket.reserve(200 * MIB)
         finally:
             ticket.finish_work(0)
 
     with ThreadPoolExecutor() as threads:
-        outcomes = [threads.submit(grow, ticket) for ticket in working(gate, 300, 300)]
+        outcomes = [threads.submit(grow, ticket) for ticket in working(gate, 200, 200)]
         assert {type(outcome.exception(30)) for outcome in outcomes} == {type(None), Saturated}
 
 

@@ -8,16 +8,21 @@ import psutil
 
 from youden.limits import MIB
 from youden.settings import Settings
+from youden.stats.kernels.parallel import cores
 
-IDLE_BYTES = 200 * MIB
-"""A worker with every library loaded."""
+LIBRARY_BYTES = 155 * MIB
+"""The libraries' code, which all workers share."""
+IDLE_BYTES = 235 * MIB
+"""A worker's own, measured once it has compiled every kernel and drawn a figure."""
 HEADROOM = 0.9
+LEAST_CEILING = 56 * MIB
+"""Enough for a figure, however low the limit."""
 
 
 @dataclass(frozen=True, slots=True)
 class Capacity:
     budget: int
-    """For all requests at once."""
+    """For all large requests at once."""
     ceiling: int
     """For one request that runs alone."""
     lanes: int
@@ -26,10 +31,11 @@ class Capacity:
     @classmethod
     def of(cls, settings: Settings) -> "Capacity":
         limit = settings.memory_limit or min([psutil.virtual_memory().total, *cgroup_limits()])
-        ceiling = max(int(limit * HEADROOM) // settings.workers - IDLE_BYTES, 32 * MIB)
+        each = (int(limit * HEADROOM) - LIBRARY_BYTES) // settings.workers
+        ceiling = max(each - IDLE_BYTES, LEAST_CEILING)
         budget = min(settings.memory_budget // settings.workers, ceiling)
         # More than a few threads only queue for the interpreter; more cores call for workers.
-        return cls(budget, ceiling, min(max((os.cpu_count() or 1) // settings.workers, 2), 4))
+        return cls(budget, ceiling, min(max(cores() // settings.workers, 2), 4))
 
 
 def cgroup_limits(

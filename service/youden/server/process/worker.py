@@ -14,6 +14,7 @@ from fastapi import FastAPI
 
 from youden.limits import MIB
 from youden.server.app import create_app
+from youden.stats.warm_up import warm_up
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 MALLOC_OPTIONS = {M_TRIM_THRESHOLD: 128 * MIB, M_MMAP_THRESHOLD: 32 * MIB, M_ARENA_MAX: 1}
@@ -33,6 +34,7 @@ def create_worker() -> FastAPI:
     # Grouped replies are many small objects, and the libraries' own need no more scanning.
     gc.freeze()
     gc.set_threshold(50_000)
+    threading.Thread(target=warm_up, name="youden-warm-up", daemon=True).start()
     return app
 
 
