@@ -10,6 +10,7 @@ auc = LOCAL.auc
 calibration = LOCAL.calibration
 columns = LOCAL.columns
 compare = LOCAL.compare
+compare_groups = LOCAL.compare_groups
 concordance = LOCAL.concordance
 decision_curve = LOCAL.decision_curve
 drift = LOCAL.drift

@@ -36,6 +36,8 @@ class UnknownPositive(Unusable):
 
 def canonical(label: str) -> str:
     """Letter case, outer spaces and the spelling of a whole number make no difference."""
+    if label.isascii() and label.isdigit():
+        return label
     text = unicodedata.normalize("NFC", label.strip().casefold()).replace("\N{MINUS SIGN}", "-")
     if _IN_OTHER_NOTATION.fullmatch(text):
         number = Decimal(text.replace(",", "."))

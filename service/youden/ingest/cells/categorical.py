@@ -45,6 +45,8 @@ class Categories:
 
     @cached_property
     def names(self) -> list[str]:
+        if isinstance(self._distinct, np.ndarray):  # labels 0 and 1 need no call of Arrow
+            return [str(value).lower() for value in self._distinct.tolist()]
         names: list[Any] = self.texts().to_pylist()
         return names
 

@@ -1,0 +1,1 @@
+"""One measure in many groups: its mean, its extremes, and whether all are equal."""
