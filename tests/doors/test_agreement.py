@@ -13,6 +13,7 @@ from pyarrow import parquet
 
 import youden
 from tests.support import ARROW, ROOT
+from youden.analyses.shared.endpoint import ROWS
 from youden.cli.flags import flag
 from youden.engine.catalogue import NAMES, endpoint
 from youden.engine.validation import as_pairs
@@ -29,7 +30,7 @@ def example_as_table(name):
     """The example's rows and the options that go with them; None if it has no rows."""
     called = endpoint(name)
     if called.body_model is None:
-        return pa.table(called.example), {}
+        return pa.table(ROWS), {}
     parts = as_table(called, source_of(called, (), called.example))
     if not isinstance(parts, Parts):
         return None

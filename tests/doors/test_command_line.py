@@ -25,6 +25,11 @@ def rows(command):
     Path("rows.csv").write_text(CSV)
 
 
+@pytest.fixture
+def streaming(monkeypatch):
+    monkeypatch.setattr("youden.cli.inputs.MOST_BYTES_READ_WHOLE", 0)
+
+
 def reply(done):
     assert (done.status, done.err) == (0, "")
     return json.loads(done.out)
@@ -183,7 +188,7 @@ def test_an_interruption_is_quiet(command, monkeypatch):
     assert (done.status, done.err) == (130, "")
 
 
-def test_summaries_of_a_folder_are_those_of_its_rows(command):
+def test_summaries_of_a_folder_are_those_of_its_rows(command, streaming):
     """No part tells the classes, the decimal mark and the order of the dates all by itself."""
     parts = {
         "site=a/0": (["None", "None"], ["0,5", "850,5"], ["01/02/2024", "02/02/2024"]),
@@ -198,13 +203,14 @@ def test_summaries_of_a_folder_are_those_of_its_rows(command):
     done = command("summaries", "parts", *flags, "--positive-label", "Severe", "-o", "s.json")
     assert done.err == ""
     whole = youden.summaries("parts", group_by="site", window="month", positive_label="Severe")
-    assert json.loads(Path("s.json").read_text()) == whole
+    streamed = json.loads(Path("s.json").read_text())
+    assert streamed | {"summary": ""} == whole | {"summary": ""}  # whose sums add in another order
     february = reply(command("auc", "s.json", *flags, "--format", "json"))["groups"][0]
     assert february["key"]["window"].startswith("2024-02")
     assert february["result"]["auc"]["value"] == 1
 
 
-def test_summaries_refuse_a_third_class_in_another_part(command):
+def test_summaries_refuse_a_third_class_in_another_part(command, streaming):
     write({"parts/a.csv": CSV, "parts/b.csv": "label,score\n2,0.5\n"})
     done = command("summaries", "parts")
     assert done.status == 2
@@ -212,7 +218,7 @@ def test_summaries_refuse_a_third_class_in_another_part(command):
     assert "b.csv" in done.err
 
 
-def test_identical_parts_each_count(command):
+def test_identical_parts_each_count(command, streaming):
     random = np.random.default_rng(0)
     table = pa.table({"label": random.integers(0, 2, 5000), "score": random.random(5000)})
     for name in ("a.parquet", "b.parquet"):

@@ -91,7 +91,7 @@ def test_lists_inside_lists():
         "segment_alarm": [True, True, False],
         "overall_alarm": [True, True, True],
     }
-    assert table["margin"] == [None] * 3
+    assert table["overall_margin"] == [None] * 3
 
 
 def test_a_key_gives_way_to_a_column_of_its_name():

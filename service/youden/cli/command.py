@@ -72,7 +72,7 @@ def _result(calls: Calls, inputs: Inputs) -> Result:
     """Summaries merge, so they alone can be made without holding all the rows."""
     source = inputs.source()
     is_local_summary = calls is LOCAL and inputs.endpoint.name == "summaries"
-    if is_local_summary and isinstance(source, Parts) and (files := inputs.on_disk()):
+    if is_local_summary and isinstance(source, Parts) and (files := inputs.large_files()):
         from youden.cli.streaming import streamed
 
         assert isinstance(source.options, Columns)

@@ -20,6 +20,8 @@ from youden.server.query import query_fields
 
 STANDARD_INPUT = "-"
 NOUN = "flag"
+MOST_BYTES_READ_WHOLE = 1 << 20
+"""Even well compressed, this is about one batch of rows."""
 _OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _NEXT_RECORD = re.compile(rb"\}[ \t\r]*\n\s*\{")
 """One JSON text has a comma there, and no string holds a bare line break."""
@@ -52,10 +54,11 @@ class Inputs:
             return self._table(files, objects, pairs)
         return JsonText(self._body(files, objects), options=self._beside_body(pairs))
 
-    def on_disk(self) -> list[tuple[Path, str]]:
-        """The files, if all can be read a second time, as a pipe cannot."""
+    def large_files(self) -> list[tuple[Path, str]]:
+        """The files, if they are worth streaming and can be read twice, as a pipe cannot."""
         files = [] if STANDARD_INPUT in self.paths else listed_files(self.paths)
-        return files if all(path.is_file() for path, _ in files) else []
+        is_large = sum(path.stat().st_size for path, _ in files) > MOST_BYTES_READ_WHOLE
+        return files if is_large and all(path.is_file() for path, _ in files) else []
 
     def _files(self, paths: list[str]) -> list[File]:
         files = []

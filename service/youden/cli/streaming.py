@@ -25,6 +25,7 @@ def streamed(files: list[tuple[Path, str]], options: Columns, charset: str | Non
 
     def batches(wanted: Mapping[str, Kind], optional: Set[str]) -> Iterator[tuple[str, Part]]:
         bar.set_description_str(next(passes), refresh=False)
+        bar.set_postfix_str("", refresh=False)
         bar.reset(sum(path.stat().st_size for path, _ in files))
         for index, (path, name) in enumerate(files, 1):
             for number, part in enumerate(_batches(path, name, wanted, optional), 1):

@@ -117,7 +117,7 @@ def _overall(title: str, columns: list[Column], level: float | None) -> Block:
         if column.kind == "estimate":
             number = _cell("number", value and value["value"])
             rows.append([name, number, _interval(value)])
-        elif value is None and (column.kind != "number" or len(column.values) > 1):
+        elif value in (None, []) and (column.kind != "number" or len(column.values) > 1):
             continue
         elif column.kind in ("text", "list") or name in _SETTINGS:
             settings.append(f"{name}={value if name in _SETTINGS else _cell(column.kind, value)}")
@@ -150,8 +150,10 @@ def _table(title: str, table: Layout, columns: list[Column], most: int | None) -
             if group is None:
                 row[: len(keys)] = ["(all)"] * len(keys)
     header = [printable(column.name) for column in keys + columns]
-    names = takewhile(lambda column: column.kind in ("key", "text"), keys + columns)
-    return Block(title, header, rows, max(1, len(list(names))), caption)
+    names = list(takewhile(lambda column: column.kind == "text", columns))
+    if not names and table.rows != RESULT and columns[0].kind != "estimate":
+        names = columns[:1]  # such as a threshold
+    return Block(title, header, rows, len(keys) + len(names), caption)
 
 
 def _taken(column: Column, rows: Sequence[int]) -> list[Any]:

@@ -94,7 +94,8 @@ def layout(shape: Shape, reply: Reply, rows: str | None = None) -> Layout:
         owners = _owners(lists)
         shape, records = shape.fields[steps[0]], list(chain.from_iterable(lists))
         holding, own = own, list(_values(shape, records))
-        outer = _repeated([*_beside(own, holding, holder), *outer], owners)
+        beside = _beside(own, holding, holder, are_groups=bool(shape.named("key")))
+        outer = _repeated([*beside, *outer], owners)
         keys = _repeated(keys, owners)
         for name in shape.named("key"):
             keys += _keys(members(records, name))
@@ -170,13 +171,16 @@ def _repeated(columns: list[Column], owners: Indices) -> list[Column]:
     return [replace(c, owners=owners if c.owners is None else c.owners[owners]) for c in columns]
 
 
-def _beside(own: list[Column], holding: list[Column], holder: str) -> Iterator[Column]:
-    """The holder's values that are short enough to repeat, under names that are still free."""
+def _beside(
+    own: list[Column], holding: list[Column], holder: str, *, are_groups: bool
+) -> Iterator[Column]:
+    """The holder's values that are short enough to repeat, named so as not to pass for a row's."""
     taken = {column.name for column in own}
     for column in holding:
         if column.kind == "list" or (column.kind == "text" and column.name in taken):
             continue
-        yield replace(column, name=f"{holder}_{column.name}") if column.name in taken else column
+        is_unclear = column.name in taken or (are_groups and column.kind != "text")
+        yield replace(column, name=f"{holder}_{column.name}") if is_unclear else column
 
 
 def _distinct(table: Layout) -> Layout:
