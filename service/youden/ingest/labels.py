@@ -127,7 +127,7 @@ class Classes:
         raise Unusable(
             f"{self.column.title} holds {len(seen)} classes, not two: {listed(self.names)}. "
             f"The third first appears at {self.column.locate(list(seen.values())[2])}. "
-            "Recode them as two."
+            "Recode them as two, or use `multiclass`."
         )
 
 

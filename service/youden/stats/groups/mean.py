@@ -17,6 +17,9 @@ from youden.stats.inference.intervals import (
 )
 from youden.stats.inference.scales import Scale, Transformed
 
+_LEAST_SIZE = 1e-12
+"""Such an interval is already all of 0 to 1. Extreme weights can round a size to 0."""
+
 
 def weighted_mean(groups: GroupEstimates, shares: Floats) -> float:
     """`shares` add up to 1. Rounding never takes the mean past the values."""
@@ -51,7 +54,7 @@ def mean_interval(
         top, trials = groups.bounds[1], 1 / dot(squares, 1 / groups.trials)
         share = min(mean / top, 1.0)
         size = effective_size(share, variance / top / top, trials, trials * share * (1 - share))
-        interval = Rescaled(Wilson(share, size, df), top)
+        interval = Rescaled(Wilson(share, max(size, _LEAST_SIZE), df), top)
     elif scale.name == "log" and mean > 0 and not wald:
         interval = Transformed(mean, error, scale, df)
     if groups.slack is not None:
