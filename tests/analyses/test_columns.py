@@ -42,6 +42,11 @@ def test_the_header_is_found_under_titles(titles, first, delimiter):
     assert reply["n_rows"] == 3
 
 
+def test_a_repeated_header_is_no_row():
+    reply = described("y,p\n1,0.5\ny,p\n0,0.2\n1,0.3\n")
+    assert (reply["n_rows"], reply["columns"][1]["kind"]) == (3, "number")
+
+
 def test_the_sheet_is_the_one_that_an_analysis_reads():
     table, wider = [["y", "p"], [1, 0.5]], [["y", "p", "site"], [1, 0.5, "x"]]
     body = xlsx_bytes(notes=[["Read me"], ["Two cohorts"]], first=table, second=wider)

@@ -11,7 +11,7 @@ from youden.ingest.cells.periods import named_periods
 from youden.ingest.columns import Column, Values
 from youden.ingest.formats.arrow_sizes import inflated_size, messages
 from youden.ingest.formats.damage import check_type, refusing_damage
-from youden.ingest.formats.headers import EmptyFile, find_places, title, wanted_columns
+from youden.ingest.formats.headers import EmptyFile, find_places, wanted_columns
 from youden.ingest.formats.upload import Table, Upload
 
 _TOO_LARGE = "The Arrow data is too large once inflated, in bytes"
@@ -54,7 +54,7 @@ def read_in_memory(upload: Upload, table: pa.Table) -> Table:
 
 def stored_column(field: Any, values: Values) -> Column:
     """A typed column, with what only its field can tell."""
-    return Column(title(field.name), named_periods(values, field.metadata))
+    return Column("", named_periods(values, field.metadata))
 
 
 def _check_inflated_size(upload: Upload, is_file: bool, columns: int) -> int:

@@ -57,7 +57,7 @@ def _read(upload: Upload, delimiter: str) -> Table:
     table = None
     with suppress(pa.ArrowInvalid):
         table = _parse(layout, rows, {at: _TYPED[kind] for at, kind in kinds.items()})
-    if table is None or _needs_second_look(table):
+    if table is None or _needs_second_look(table, layout.names):
         upload.reserve(3 * rows.size)
         types = {at: _AS_TEXT[kind] for at, kind in kinds.items()}
         table = _parse_as_text(layout, _without_empty_rows(layout), types, locate)
@@ -113,11 +113,15 @@ def _parse(
     )
 
 
-def _needs_second_look(table: pa.Table) -> bool:
-    """Whether a row may be empty, or an integer may have been rounded."""
+def _needs_second_look(table: pa.Table, names: list[str]) -> bool:
+    """Whether a row may be empty or the header again, or an integer may have been rounded."""
     numeric = [values for values in table.columns if pa.types.is_floating(values.type)]
     if any(map(may_be_rounded, numeric)):
         return True
+    if not numeric and table.num_columns:  # in which a name would have failed to parse
+        name = pa.array([names[int(table.column_names[0])]])
+        if pc.any(pc.is_in(table.column(0), value_set=name)).as_py():
+            return True
     if not all(values.null_count for values in numeric):
         return False
     empty = np.ones(len(table), bool)

@@ -20,7 +20,7 @@ from youden.schemas.results import Note
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _RULER = re.compile(rb"[\r\n]*[-=+|:;,\t ]*(?:---|===)[-=+|:;,\t ]*[\r\n]")  # psql's, Markdown's
-_SIGN_OF_NOTES = re.compile(rb"[ :]|otal|OTAL")
+_SIGNS_OF_NOTES = (b" ", b":", b"otal", b"OTAL")
 _SPLIT_NUMBER = re.compile(r"\d,\d")
 # Numbers whose mark cannot be one of thousands.
 _PLAINLY_COMMA = r"\d[\d.]*,(?:\d\d?|\d{4,})|(?:0|\d{4,}|\d+(?:\.\d{3})+),\d+"
@@ -178,10 +178,10 @@ def _sample(rows: pa.Buffer, delimiter: str, quoting: Quoting) -> list[list[str]
 
 
 def _without_footer(rows: pa.Buffer, delimiter: str) -> tuple[pa.Buffer, list[Note]]:
-    tail = rows[max(rows.size - _TAIL_BYTES, 0) :].to_pybytes().replace(b"\r\r\n", b" \r\n")
-    lines = tail.splitlines(keepends=True)[1:][-margins.TAIL_ROWS :]
-    if not _SIGN_OF_NOTES.search(b"".join(lines)):
+    tail = rows[max(rows.size - _TAIL_BYTES, 0) :].to_pybytes()
+    if not any(sign in tail for sign in _SIGNS_OF_NOTES):
         return rows, []
+    lines = tail.replace(b"\r\r\n", b" \r\n").splitlines(keepends=True)[1:][-margins.TAIL_ROWS :]
     cells = [next(csv.reader([line.decode()], delimiter=delimiter), []) for line in lines]
     start = margins.footer_row(cells, _sample(rows, delimiter, Quoting.WITHIN_LINES))
     if start is None or (footer := b"".join(lines[start:])).count(b'"') % 2:  # a long cell's end

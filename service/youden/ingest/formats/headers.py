@@ -1,7 +1,6 @@
 """Finding the wanted columns among a table's headers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from youden.errors import TooLarge, Unparseable, Unusable, listed, quoted
@@ -54,6 +53,8 @@ def find_places(upload: Upload, headers: Sequence[str]) -> dict[str, Place]:
         named = [name for name in dict.fromkeys(headers) if name.strip()]
         last = {name: position for position, name in enumerate(headers)}
         return {name: Place(last[name]) for name in named}
+    if all(headers.count(name) == 1 for name in upload.wanted):
+        return {name: Place(headers.index(name)) for name in upload.wanted}
     loose = [folded(header) for header in headers]
     places = {name: place for name in upload.wanted if (place := _place(name, headers, loose))}
     if missing := [name for name in upload.required if name not in places]:
@@ -83,7 +84,8 @@ def wanted_columns(
     """What each name means, given the whole columns that were read, by position."""
     columns = {}
     for name, place in places.items():
-        whole = replace(read[place.position], title=title(name))
+        stored = read[place.position]
+        whole = Column(title(name), stored.values, stored.locate, stored.decimal_comma)
         try:
             columns[name] = member(whole, place.steps, upload.budget)
         except NoSuchMember:

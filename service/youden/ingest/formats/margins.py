@@ -44,8 +44,8 @@ def is_data(row: Row, numeric: Sequence[int]) -> bool:
 
 def count_named(upload: Upload, row: Row) -> int:
     """How many of the names that the table must have are in a row."""
-    if not upload.required:
-        return 0
+    if all(name in row for name in upload.required):
+        return len(upload.required)
     cells = {folded(cell) for cell in row[: upload.budget.limits.max_columns + 1]}
     return sum(any(folded(root) in cells for root, _ in readings(n)) for n in upload.required)
 
@@ -77,7 +77,9 @@ def header_row(upload: Upload, rows: Sequence[Row]) -> int:
         nearness = at if numeric and is_above else -at
         return named[at], could_head, is_above, words, fullness, nearness
 
-    return max(range(len(named)), key=rank, default=0)
+    if not rows:
+        return 0
+    return rows.index(rows[max(range(len(named)), key=rank)])  # joined files repeat it
 
 
 def footer_row(tail: Sequence[Row], sample: Sequence[Row]) -> int | None:

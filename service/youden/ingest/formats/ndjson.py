@@ -29,7 +29,8 @@ from youden.ingest.formats.members import SPARK_VECTOR, folded, is_spark_vector,
 from youden.ingest.formats.upload import Table, Upload
 
 _SAMPLE_ROWS = 8
-_BATCH_ROWS = 2**14
+_BATCH_ROWS = 2**12
+_DESCRIBED_ROWS = 2**14  # whose names are the columns, when none is asked for
 _SHAPES: dict[type, str] = {str: "a plain value", list: "a list", dict: "an object"}
 
 
@@ -69,7 +70,7 @@ def read_ndjson(upload: Upload) -> Table:
 
 def _keys(upload: Upload, text: pa.Buffer) -> list[str]:
     keys: dict[str, None] = {}
-    for members in islice(_objects(text), _BATCH_ROWS):
+    for members in islice(_objects(text), _DESCRIBED_ROWS):
         keys.update((key, None) for key, _ in members)
         check_width(upload, len(keys))
     return list(keys)
@@ -143,6 +144,7 @@ def _has_other_spelling(text: pa.Buffer, key: str) -> bool:
 def _read_line_by_line(upload: Upload, text: pa.Buffer) -> dict[str, Column]:
     """Any mix of types, as text; slower, but it can say which row is at fault."""
     roots = list(dict.fromkeys(root for name in upload.wanted for root, _ in readings(name)))
+    upload.reserve(text.size)
     roots_by_key: dict[str, list[str]] = {}
     tables: dict[str, list[pa.Table]] = {root: [] for root in roots}
     rows = (

@@ -26,6 +26,7 @@ _LEAST_PAGE_BYTES = 64  # so that empty pages cannot go on for ever
 class _Survey:
     """What one column's pages add up to."""
 
+    is_text: bool
     rows: int = 0
     size: int = 0
     """The least that it takes once decoded."""
@@ -84,7 +85,7 @@ def _leaves(paths: list[list[str]], field: Any, steps: Steps) -> list[int]:
 
 def _survey(upload: Upload, pages: Iterable[Page], width: int | None) -> _Survey:
     """`width` is a decoded value's bytes, or None for text."""
-    survey, inflated = _Survey(), 0
+    survey, inflated = _Survey(is_text=not width), 0
     for page in pages:
         survey.rows += 0 if page.is_dictionary else page.values
         inflated += max(page.size, page.values if page.is_dictionary else 0, _LEAST_PAGE_BYTES)
@@ -110,7 +111,8 @@ def _decode(upload: Upload, metadata: Any, surveys: dict[int, _Survey]) -> dict[
     """The columns that these leaves belong to, by name."""
     size = sum(survey.size for survey in surveys.values())
     upload.budget.check_bytes(size, _TOO_LARGE)
-    upload.reserve(size + size // 2)
+    text = sum(survey.size for survey in surveys.values() if survey.is_text)
+    upload.reserve(size + size // 2 + 2 * text)  # a buffer of text doubles as it grows
     dictionaries = [leaf for leaf in surveys if surveys[leaf].needs_dictionary]
     file = open_parquet(pa.BufferReader(upload.body), metadata, dictionaries)
     paths = file.reader.column_paths

@@ -19,7 +19,9 @@ _NULL = "__HIVE_DEFAULT_PARTITION__"
 
 def partition_of(path: str | None, upload: Upload) -> Partition:
     """The wanted names that a path gives a value to."""
-    pairs = (folder.split("=", 1) for folder in (path or "").split("/")[:-1] if "=" in folder)
+    if path is None:
+        return {}
+    pairs = (folder.split("=", 1) for folder in path.split("/")[:-1] if "=" in folder)
     found = {unquote(key): None if value == _NULL else unquote(value) for key, value in pairs}
     if not upload.wanted:
         return found
@@ -34,7 +36,7 @@ def allowing_for(partition: Partition, upload: Upload) -> Upload:
 
 def with_partition(table: Table, partition: Partition, upload: Upload) -> Table:
     """A column of the file's own is kept."""
-    rows = table.n_rows
+    rows = table.n_rows if partition else 0
     for name, value in partition.items():
         if name not in table.columns:
             upload.reserve(rows)

@@ -15,7 +15,7 @@ from youden.ingest.formats.workbook_sizes import Range, measured_copy
 # In .xls a record of 14 bytes can stand for a row of 256 cells, and a sheet has 65,536 rows.
 _XLS_ROW_GROWTH, _XLS_FULL_SHEET = 240, 65_536 * 256 * 13
 _XLS_EMPTY_ROWS = 65_536 * 240
-_XLS_CELL_GROWTH = 24  # a Python object for each 6 bytes of a run of numbers
+_XLS_CELL_GROWTH = 16  # a Python object for every few bytes of numbers or short texts
 
 
 @dataclass(frozen=True, slots=True)
