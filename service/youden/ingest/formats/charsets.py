@@ -15,6 +15,7 @@ from youden.ingest.formats.upload import Upload
 from youden.ingest.inflate import PIECE, gather
 
 _NOT_CHARSETS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape", "undefined"}
+_PIECE_GROWTH = 16  # a piece as a string, as an array and back, at up to 4 bytes a character
 _ESCAPED = 0xDC80  # where Python's surrogateescape puts the byte 0x80
 _HIGH_HALF = bytes(range(128, 256)).decode("cp1252", errors="replace")
 _WINDOWS_1252 = np.frombuffer(_HIGH_HALF.encode("utf-32-le"), "<u4")
@@ -32,6 +33,7 @@ def utf8(upload: Upload) -> pa.Buffer:
         encoding = wide_encoding(text[:4].to_pybytes()) or encoding
     if encoding != "utf-8" or not _is_utf8(text):
         what = "The file is too large as UTF-8, in bytes"
+        upload.reserve(_PIECE_GROWTH * min(text.size, PIECE))
         text = gather(_recoded(upload, encoding), upload.budget, what)
         if b"\0" in text[:1024].to_pybytes():
             raise UnknownFormat("The file is neither text nor a table in a known format.")
@@ -108,6 +110,8 @@ def _recoded(upload: Upload, encoding: str) -> Iterator[bytes]:
 
 def _with_escapes_read(text: str) -> str:
     """As `str.translate` would do it, many times faster."""
+    if text.isascii():
+        return text
     characters = np.array([text]).view(np.uint32)
     escaped = np.flatnonzero((characters >= _ESCAPED) & (characters < _ESCAPED + 128))
     characters[escaped] = _WINDOWS_1252[characters[escaped] - _ESCAPED]

@@ -1,6 +1,6 @@
 """Finding the wanted columns among a table's headers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from youden.errors import TooLarge, Unparseable, Unusable, listed, quoted
@@ -53,10 +53,9 @@ def find_places(upload: Upload, headers: Sequence[str]) -> dict[str, Place]:
         named = [name for name in dict.fromkeys(headers) if name.strip()]
         last = {name: position for position, name in enumerate(headers)}
         return {name: Place(last[name]) for name in named}
-    if all(headers.count(name) == 1 for name in upload.wanted):
-        return {name: Place(headers.index(name)) for name in upload.wanted}
-    loose = [folded(header) for header in headers]
-    places = {name: place for name in upload.wanted if (place := _place(name, headers, loose))}
+    exact = _positions(headers)
+    loose = {} if exact.keys() >= upload.wanted.keys() else _positions(map(folded, headers))
+    places = {name: place for name in upload.wanted if (place := _place(name, exact, loose))}
     if missing := [name for name in upload.required if name not in places]:
         raise MissingColumn(missing, headers)
     if not places:
@@ -64,10 +63,16 @@ def find_places(upload: Upload, headers: Sequence[str]) -> dict[str, Place]:
     return places
 
 
-def _place(name: str, headers: Sequence[str], loose: Sequence[str]) -> Place | None:
+def _positions(headers: Iterable[str]) -> dict[str, list[int]]:
+    positions: dict[str, list[int]] = {}
+    for position, header in enumerate(headers):
+        positions.setdefault(header, []).append(position)
+    return positions
+
+
+def _place(name: str, exact: dict[str, list[int]], loose: dict[str, list[int]]) -> Place | None:
     for root, steps in readings(name):
-        among, sought = (headers, root) if root in headers else (loose, folded(root))
-        found = [position for position, header in enumerate(among) if header == sought]
+        found = exact.get(root) or loose.get(folded(root), [])
         if len(found) > 1:
             raise Unusable(
                 f"Columns {found[0] + 1} and {found[1] + 1} are both named {quoted(root)}. "

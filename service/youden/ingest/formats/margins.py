@@ -44,7 +44,7 @@ def is_data(row: Row, numeric: Sequence[int]) -> bool:
 
 def count_named(upload: Upload, row: Row) -> int:
     """How many of the names that the table must have are in a row."""
-    if all(name in row for name in upload.required):
+    if {*row}.issuperset(upload.required):
         return len(upload.required)
     cells = {folded(cell) for cell in row[: upload.budget.limits.max_columns + 1]}
     return sum(any(folded(root) in cells for root, _ in readings(n)) for n in upload.required)

@@ -56,10 +56,14 @@ def read_parquet(upload: Upload) -> Table:
         places = find_places(upload, schema.names)
         upload.budget.check_rows(file.metadata.num_rows)
         surveys, paths = {}, file.reader.column_paths
+        by_root: dict[str, list[int]] = {}
+        for leaf, path in enumerate(paths):
+            by_root.setdefault(path[0], []).append(leaf)
         for place in places.values():
+            upload.budget.checkpoint()
             field = schema.field(place.position)
             check_type(field.type)
-            for leaf in _leaves(paths, field, place.steps):
+            for leaf in _leaves(paths, by_root[field.name], field, place.steps):
                 stored = file.schema.column(leaf)
                 is_list = stored.max_repetition_level > 0
                 width = _width(stored, field.type)
@@ -75,9 +79,8 @@ def read_parquet(upload: Upload) -> Table:
         return Table(wanted_columns(upload, schema.names, places, read))
 
 
-def _leaves(paths: list[list[str]], field: Any, steps: Steps) -> list[int]:
+def _leaves(paths: list[list[str]], leaves: list[int], field: Any, steps: Steps) -> list[int]:
     """The stored columns that hold a member: of a struct, only those under the named field."""
-    leaves = [leaf for leaf, path in enumerate(paths) if path[0] == field.name]
     if steps and pa.types.is_struct(field.type):
         return [leaf for leaf in leaves if paths[leaf][1] == steps[0]] or leaves
     return leaves
