@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -143,10 +144,8 @@ def test_a_type_checker_sees_the_options(tmp_path):
         "youden.acu()",
     ]
     (tmp_path / "program.py").write_text("\n".join(program))
-    arguments = ["-m", "mypy", "--follow-imports", "silent", tmp_path / "program.py"]
+    arguments = ["-m", "mypy", tmp_path / "program.py"]
     done = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True)
-    errors = [
-        line.partition("program.py:")[2] for line in done.stdout.splitlines() if "error:" in line
-    ]
+    errors = re.findall(r"program\.py:(\d+: error: .*)", done.stdout)
     assert [error[0] for error in errors] == ["4", "5", "6"], done.stdout
     assert 'did you mean "scores"' in errors[0]

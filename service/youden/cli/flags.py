@@ -36,7 +36,7 @@ def flag(name: str) -> str:
 
 def flagged(endpoint: Endpoint[Any]) -> dict[str, Option]:
     """The options that have a flag: all but arrays of rows, which come in files."""
-    forms = "value", "values", "mapping", "object"
+    forms = "value", "values", "object"
     return {name: option for name, option in all_options(endpoint).items() if option.form in forms}
 
 
@@ -131,16 +131,17 @@ def _reading(name: str, option: Option) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction}
     metavar = _METAVARS.get(option.item, "COLUMN" if "_column" in name else "TEXT")
     if option.choices:
-        metavar = "{" + ",".join(map(str, option.choices)) + "}"
-    metavar = {"mapping": "NAME=VALUE", "object": "JSON"}.get(option.form, metavar)
-    return {"action": "append", "metavar": metavar if len(metavar) < 60 else "NAME"}
+        metavar = "CHOICE"
+    if option.form == "object":
+        metavar = "JSON"
+    return {"action": "append", "metavar": metavar}
 
 
 def _help(name: str, option: Option) -> str:
     parts = [option.help]
-    if len(",".join(map(str, option.choices))) >= 58:
+    if option.choices:
         parts.append(f"One of: {', '.join(map(str, option.choices))}.")
-    if option.form in ("values", "mapping"):
+    if option.form == "values":
         parts.append("Repeat it for several.")
     if option.form == "object":
         parts.append("JSON, or a file of it.")

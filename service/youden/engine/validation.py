@@ -21,10 +21,7 @@ def from_document(model: type[RequestT], document: Mapping[str, Any]) -> Request
 
 
 def from_text(model: type[RequestT], pairs: Iterable[tuple[str, str]], noun: str) -> RequestT:
-    """From names and values as text. Empty text is null.
-
-    A list's name is repeated. So is a mapping's, with `key=value` for each of its values.
-    """
+    """From names and values as text. A list's name is repeated, and empty text is null."""
     options, values = options_of(model), dict[str, Any]()
     for name, value in pairs:
         form = options[name].form if name in options else None
@@ -32,11 +29,6 @@ def from_text(model: type[RequestT], pairs: Iterable[tuple[str, str]], noun: str
             continue
         if form == "values":
             values.setdefault(name, []).append(value)
-        elif form == "mapping":
-            key, is_pair, item = value.partition("=")
-            if not is_pair:
-                raise Unusable(f"`{name}` should be a name and its value, such as country=DE.")
-            values.setdefault(name, {})[key] = item or None
         elif values.setdefault(name, value) != value:
             raise Unusable(f"The {noun} {quoted(name)} is given twice. Give it once.")
     return _validated(model, values, noun, strict=False)
@@ -44,13 +36,11 @@ def from_text(model: type[RequestT], pairs: Iterable[tuple[str, str]], noun: str
 
 def as_pairs(values: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Options as the text that `from_text` reads back."""
-    pairs = []
-    for name, value in values.items():
-        items = value if isinstance(value, list) else [value]
-        if isinstance(value, dict):
-            items = [f"{key}={item or ''}" for key, item in value.items()]
-        pairs += [(name, str(item)) for item in items]
-    return pairs
+    return [
+        (name, str(item))
+        for name, value in values.items()
+        for item in (value if isinstance(value, list) else [value])
+    ]
 
 
 def _validated(

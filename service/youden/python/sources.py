@@ -106,7 +106,7 @@ def _field(option: Option, value: Any, name: str) -> Any:
                 key: JsonArray(arrays.flat_column(get(), f"{name}.{quoted(key)[1:-1]}"))
                 for key, get in _named_arrays(value, name)
             }
-        case "values":
+        case "values" if not isinstance(value, Mapping):
             is_lone = isinstance(value, str) or not isinstance(value, Iterable)
             items = [value] if is_lone or getattr(value, "ndim", 1) == 0 else value
             return [_scalar(item, option) for item in items]

@@ -48,8 +48,10 @@ def blocks(shape: Shape, reply: Reply, most_rows: int | None, title: str = "") -
         if table.is_curve and table.n_rows <= MOST_POINTS * results.n_rows:
             limit = most_rows
         if not (title and table.is_curve):
-            yield from _outer_list(shape_here, reply, rows, most_rows)
-            yield _table(rows, table, _readable(table), limit)
+            inside = shape.fields[rows].named("objects") if rows in shape.fields else []
+            if inside:
+                yield _outer_list(rows, shape.fields[rows], reply, most_rows)
+            yield _table(inside[0] if inside else rows, table, _readable(table), limit)
     for name in inner:
         if reply.get(name) is not None:
             yield from blocks(shape.fields[name], reply[name], most_rows, name)
@@ -59,14 +61,11 @@ def _readable(table: Layout) -> list[Column]:
     return [column for column in table.own if column.kind != "notes" and not column.is_absent]
 
 
-def _outer_list(shape: Shape, reply: Reply, rows: str, most_rows: int | None) -> Iterator[Block]:
-    """Where each item of a list holds a list, the items themselves come first."""
-    items = shape.fields.get(rows)
-    if items is not None and items.named("objects"):
-        fields = {name: inner for name, inner in items.fields.items() if inner.kind != "objects"}
-        alone = Shape("object", {rows: Shape("objects", fields, items.optional)})
-        table = layout(alone, reply, rows)
-        yield _table(rows, table, _readable(table), most_rows)
+def _outer_list(name: str, items: Shape, reply: Reply, most_rows: int | None) -> Block:
+    """The items of a list, without the lists that they hold."""
+    fields = {field: inner for field, inner in items.fields.items() if inner.kind != "objects"}
+    table = layout(Shape("object", {name: replace(items, fields=fields)}), reply, name)
+    return _table(name, table, _readable(table), most_rows)
 
 
 def notes(shape: Shape, reply: Reply) -> list[str]:
@@ -121,7 +120,7 @@ def _overall(title: str, columns: list[Column], level: float | None) -> Block:
             continue
         elif column.kind in ("text", "list") or name in _SETTINGS:
             settings.append(f"{name}={value if name in _SETTINGS else _cell(column.kind, value)}")
-        elif value or name not in ("n_dropped", "n_missing_label"):
+        elif value or not name.endswith(("n_dropped", "n_missing_label")):
             rows.append([name, _cell(column.kind, value, name), ""])
     interval = "interval" if level is None else f"{100 * level:.10g}% interval"
     header = ["", "value", interval if any(row[2] for row in rows) else ""]
@@ -143,6 +142,7 @@ def _table(title: str, table: Layout, columns: list[Column], most: int | None) -
         chosen = spread if table.is_curve else range(most)
         caption = f"{most} of {table.n_rows:,} rows. The flat table, or CSV, has them all."
     keys = [column for column in table.keys if column.kind == "key"]
+    columns = [column for column in columns if not _is_all_null(column)] or columns[:1]
     cells = [[_cell(c.kind, v, c.name) for v in _taken(c, chosen)] for c in keys + columns]
     rows = [list(row) for row in zip(*cells, strict=True)]
     for index in (column for column in table.keys if column.name == GROUP and column.kind != "key"):
@@ -151,9 +151,15 @@ def _table(title: str, table: Layout, columns: list[Column], most: int | None) -
                 row[: len(keys)] = ["(all)"] * len(keys)
     header = [printable(column.name) for column in keys + columns]
     names = list(takewhile(lambda column: column.kind == "text", columns))
-    if not names and table.rows != RESULT and columns[0].kind != "estimate":
+    if not names and table.rows != RESULT and columns and columns[0].kind != "estimate":
         names = columns[:1]  # such as a threshold
     return Block(title, header, rows, len(keys) + len(names), caption)
+
+
+def _is_all_null(column: Column) -> bool:
+    if column.kind == "estimate":
+        return all(end is None for value in column.values if value for end in value.values())
+    return all(value is None for value in column.values)
 
 
 def _taken(column: Column, rows: Sequence[int]) -> list[Any]:

@@ -137,12 +137,16 @@ def _values(shape: Shape, records: list[Any], prefix: str = "") -> Iterator[Colu
     for name, inner in shape.fields.items():
         if name not in present and inner.kind in ("object", "estimate"):
             continue
-        title = name if prefix in ("", name) else f"{prefix}_{name}"
+        title = _title(prefix, name)
         is_series = inner.named("array") and "notes" not in inner.fields
         if inner.kind == "object" and not is_series:
             yield from _values(inner, members(records, name), title)
         elif inner.kind not in ("array", "object", "objects", "key"):
             yield Column(title, inner.kind, members(records, name), is_absent=name not in present)
+
+
+def _title(prefix: str, name: str) -> str:
+    return name if prefix in ("", name) else f"{prefix}_{name}"
 
 
 def _points(rows: str, shape: Shape, curves: list[Any], keys: list[Column]) -> Layout:
@@ -180,7 +184,7 @@ def _beside(
         if column.kind == "list" or (column.kind == "text" and column.name in taken):
             continue
         is_unclear = column.name in taken or (are_groups and column.kind != "text")
-        yield replace(column, name=f"{holder}_{column.name}") if is_unclear else column
+        yield replace(column, name=_title(holder, column.name)) if is_unclear else column
 
 
 def _distinct(table: Layout) -> Layout:
