@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from youden.data.budget import Budget
+from youden.data.cases import Cases
 from youden.data.dataset import Dataset
 from youden.errors import TooLarge
 from youden.stats.arrays import Flags, Indices, Numbers, changes
@@ -24,8 +25,10 @@ BYTES_PER_GROUP = 12_000
 """A group's dataset, its tally and its result, as Python objects and then as JSON."""
 BYTES_PER_KEY_BYTE = 6
 """A key's text as a Python string, and as JSON in a buffer that doubles and is then copied."""
-BYTES_PER_ROLLED_ROW = 64
+BYTES_PER_ROLLED_ROW = 32
 """A row's share of one more tally, which lasts as long as its group does."""
+BYTES_PER_ROLLED_DESIGN = 96
+"""And of its weights, its clusters and the weights that are estimated for it."""
 _NUMBER = re.compile(r"-?\d{1,300}(?:\.\d+)?(?:e[+-]?\d+)?", re.ASCII)
 
 
@@ -176,4 +179,14 @@ class Groups:
         for key, rows in self.grouping.selections():
             self._budget.checkpoint()
             groups.append((key, self._select(rows)))
+        if repeated and any(_has_design(data) for _, data in groups):
+            self._budget.reserve(BYTES_PER_ROLLED_DESIGN * repeated)
         return groups
+
+
+def _has_design(data: Dataset) -> bool:
+    cases = data.source
+    if not isinstance(cases, Cases):
+        return False
+    design = cases.weights, cases.frequencies, cases.clusters
+    return any(column is not None for column in design) or cases.is_reweighted

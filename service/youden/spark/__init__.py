@@ -19,6 +19,7 @@ from youden.engine.validation import from_document
 from youden.ingest.columns import Column
 from youden.ingest.entries import entry_of
 from youden.ingest.formats.headers import title
+from youden.ingest.precedents import read_with
 from youden.ingest.roles import RowColumns
 from youden.ingest.rows import read_rows
 from youden.ingest.summaries import merged, summarised
@@ -27,7 +28,7 @@ from youden.schemas.data import Columns
 from youden.schemas.endpoints.summaries import Entry, SummariesOptions
 from youden.schemas.grouping import TimestampUnit
 from youden.settings import Settings
-from youden.spark.precedents import find_precedents, read_with
+from youden.spark.precedents import KINDS, find_precedents
 from youden.spark.selection import selected, settle_labels
 from youden.spark.tasks import Batches, Records, mapped, parts, unrefused
 
@@ -113,7 +114,7 @@ class _Reader:
         def column(field: str, name: str) -> Column:
             cells = Column(title(name), part[field], locate)
             if field in self.precedents:
-                return read_with(self.precedents[field], field, cells, self.options)
+                return read_with(self.precedents[field], KINDS[field], cells, self.options)
             return cells
 
         columns = RowColumns(
