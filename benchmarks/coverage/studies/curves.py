@@ -200,16 +200,19 @@ def chosen_threshold(generator, shape, design, sizes):
     return found
 
 
-def paired(generator, shape, correlation, design, sizes):
+def paired(generator, shape, correlation, design, sizes, lead=0):
+    """With a `lead`, the first score's positives lie that many standard deviations higher."""
     people = people_of(*shape)
     sample, other = draw(generator, design, *sizes)
     other = correlation * sample.scores + math.sqrt(1 - correlation**2) * other
-    scores = [people.scores(deviates, sample.positive) for deviates in (sample.scores, other)]
+    own = sample.scores + lead * sample.positive
+    scores = [people.scores(deviates, sample.positive) for deviates in (own, other)]
     views = dataset(replace(sample, scores=scores[0]), scores[1]).pair
     options = ask("compare", measure="sensitivity_at_specificity", target=0.9)
     sides = [take_measure(view, options, 1, None, Budget()) for view in views]
-    p_value = contrast(*sides, options, Budget(), paired=True).p_value
-    return {"Test: paired sensitivities at a specificity": Test(p_value)}
+    found = contrast(*sides, options, Budget(), paired=True)
+    wald = 2 * ndtr(-abs(found.difference.value) / (found.difference.standard_error or math.nan))
+    return {"Test: paired sensitivities at a specificity": Test(found.p_value, wald, not lead)}
 
 
 def fitted_curve(generator, fit, shape, design, sizes):
@@ -252,7 +255,14 @@ STUDIES = {
         chosen_threshold,
         [*product(SHAPES, PLAIN, SIZES), *product(FEW_SHAPES, COMPLEX, SIZES[1:2])],
     ),
-    "paired-targets": (paired, product(FEW_SHAPES, (0.5, 0.9), PLAIN, SIZES)),
+    "paired-targets": (
+        paired,
+        [
+            *product(FEW_SHAPES, (0.5, 0.9), PLAIN, SIZES),
+            *product(FEW_SHAPES[:2], [0.7], COMPLEX, SIZES[1:2]),
+            *product(FEW_SHAPES, [0.7], PLAIN, SIZES[1:3], [0.4]),
+        ],
+    ),
     "fits": (
         fitted_curve,
         [

@@ -56,6 +56,8 @@ class _Plan:
     search: ThresholdsOptions
     matrix: MeasuresOptions
     precision: PrecisionRecallOptions
+    reliability: CalibrationOptions
+    benefit: DecisionCurveOptions
     given: ReportOptions
 
     @classmethod
@@ -68,6 +70,8 @@ class _Plan:
             _options_of(ThresholdsOptions, options),
             _options_of(MeasuresOptions, options),
             _options_of(PrecisionRecallOptions, options),
+            _options_of(CalibrationOptions, options, direction="higher"),
+            _options_of(DecisionCurveOptions, options, direction="higher"),
             options,
         )
 
@@ -130,7 +134,7 @@ def _report(data: Dataset, plan: _Plan, budget: Budget) -> ReportResult:
         notes.append(note(unknown, "precision_recall"))
     else:
         result["precision_recall"] = precision_recall.precision_recall(data, plan.precision, budget)
-    _add_risks(result, data, options, unknown, budget)
+    _add_risks(result, data, plan, unknown, budget)
     result["methods"], result["references"] = methods_paragraph(dict(result), options, data)
     return result
 
@@ -170,21 +174,19 @@ def _binormal_roc(area: AreaAnalysis, data: Dataset, plan: _Plan, budget: Budget
 
 
 def _add_risks(
-    result: ReportResult, data: Dataset, options: ReportOptions, cause: Cause | None, budget: Budget
+    result: ReportResult, data: Dataset, plan: _Plan, cause: Cause | None, budget: Budget
 ) -> None:
     """The parts that read scores as probabilities. `cause` would leave both out."""
-    risks = data.as_probabilities() if options.sign == 1 else None
+    risks = data.as_probabilities() if plan.given.sign == 1 else None
     if risks is None or cause:
         cause = cause if risks and cause else NOT_PROBABILITIES
         result["notes"] += [note(cause, "calibration"), note(cause, "decision_curve")]
         return
-    of_calibration = _options_of(CalibrationOptions, options)
-    if data.form in calibration.ENDPOINT.needs(of_calibration).forms:
-        result["calibration"] = calibration.calibration(risks, of_calibration, budget)
+    if data.form in calibration.ENDPOINT.needs(plan.reliability).forms:
+        result["calibration"] = calibration.calibration(risks, plan.reliability, budget)
     else:
         result["notes"].append(note(TOO_COARSE, "calibration"))
-    of_benefit = _options_of(DecisionCurveOptions, options)
-    result["decision_curve"] = decision_curve.decision_curve(risks, of_benefit, budget)
+    result["decision_curve"] = decision_curve.decision_curve(risks, plan.benefit, budget)
 
 
 def _cost(data: Dataset, options: ReportOptions) -> Cost:

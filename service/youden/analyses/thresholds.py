@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from dataclasses import replace
 
 import numpy as np
 
@@ -47,6 +48,8 @@ MOST_TIE_ROWS = 1 << 24
 """With clusters or estimated weights, each optimum listed takes a pass over the rows. Fewer are
 listed where those passes would read more rows than this, which takes about a second."""
 FEWEST_TIES = 3
+UNASKED_REPLICATES = 50_000
+"""Shared among all groups. Even 100 leave a noise of only a sixth of a rate's standard error."""
 BYTES_PER_OPTIMUM = 2560
 """Four estimates, and their JSON twice."""
 UNATTAINABLE: Cause = "unattainable", "No threshold meets the target."
@@ -169,8 +172,13 @@ class _Search:
 
     def _add_expected(self, tally: Tally, curve: Curve, chosen: int) -> None:
         plan = resampling(self.options, self.budget)
-        is_default = "replicates" not in self.options.given()
-        most_work = self.budget.unasked_resampling if is_default else math.inf
+        most_work = math.inf
+        if "replicates" not in self.options.given():
+            most_work, share = (
+                self.budget.unasked_resampling,
+                UNASKED_REPLICATES // self.budget.datasets,
+            )
+            plan = replace(plan, replicates=min(plan.replicates, max(share, FEWEST_REPLICATES)))
         sensitivity, specificity, self.result["replicates"] = expected_rates(
             tally, curve, chosen, self.criterion, plan, most_work
         )

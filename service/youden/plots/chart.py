@@ -63,6 +63,8 @@ class Chart:
     x_ticks: Ticks | None = None
     rows: list[tuple[str, str]] = field(default_factory=list)
     """In place of a y axis: the text to the left and to the right of y = 0, 1, ..."""
+    has_names_inside: bool = False
+    """Whether each row's name stands over it, not beside it, to suit a narrow screen."""
     is_log_x: bool = False
     is_wide: bool = False
     has_room_for_key: bool = True

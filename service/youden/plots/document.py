@@ -28,6 +28,8 @@ _CHARTS = {
 _PARTS = "auc", "binormal_roc", "thresholds", "measures", *_CHARTS
 _OF_PARTS = *_PARTS, "distributions", "confidence_level"
 """Other notes of the whole report are about its rows, and are shown at its top."""
+_NOT_SHOWN = "rank_sum_p_value", "thresholds", "threshold_interval"
+"""Fields of the parts whose notes the page has no use for."""
 _TEMPLATES = Environment(
     loader=PackageLoader("youden.plots", "."),
     autoescape=True,
@@ -68,7 +70,7 @@ def document(subject: Subject, policy: str) -> bytes:
 def _narrow(chart: Chart) -> Chart:
     """For a phone. The table under it repeats the numbers."""
     ticks = chart.x_ticks and dict(list(chart.x_ticks.items())[::2])
-    return replace(chart, is_wide=False, x_ticks=ticks, rows=[(name, "") for name, _ in chart.rows])
+    return replace(chart, is_wide=False, x_ticks=ticks, has_names_inside=bool(chart.rows))
 
 
 def _image(figure: Figure) -> str:
@@ -91,5 +93,5 @@ def _notes(reply: Reply) -> Iterator[tuple[str, str]]:
     for part in _PARTS:
         if reply[part] and not (part == "binormal_roc" and reply.get("groups")):  # then not drawn
             for note in reply[part]["notes"]:
-                if note.code != "latent_scale" and not note.field.startswith("threshold_interval"):
+                if note.field.partition(".")[0] not in _NOT_SHOWN:
                     yield part, note.message

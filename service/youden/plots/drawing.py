@@ -84,7 +84,9 @@ class _Sheet:
             return
         last = figure[-1][0]
         width = WIDE if last.is_wide else SIDE
-        height = ROW * (len(last.rows) + 1) if last.rows else 3.0 if last.is_wide else SIDE
+        height = 3.0 if last.is_wide else SIDE
+        if last.rows:
+            height = ROW * (len(last.rows) + 1) * (1.6 if last.has_names_inside else 1)
         keys = max(self._keys_below(column[0]) for column in figure)
         below = BOTTOM + (KEY_ROW * keys + 0.15 if keys else 0)
         pitch = LEFT + width + RIGHT
@@ -133,7 +135,7 @@ class _Sheet:
             row, place = divmod(index, across)
             bottom = top - height - row * (height + 2 * gap)
             axes = self._axes(left + place * (width + gap), bottom, width, height)
-            axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            axes.xaxis.set_major_locator(MaxNLocator(8 // across, steps=[1, 2, 5, 10]))
             self._plot(chart, axes)
             axes.set_title(self._text(chart.title, 44 // across), size=8.5, weight="normal", pad=2)
             axes.set_yticks([])
@@ -162,7 +164,12 @@ class _Sheet:
                 _add(axes, series, is_log_x=chart.is_log_x)
         if chart.x_ticks:
             axes.set_xticks(list(chart.x_ticks), list(chart.x_ticks.values()))
-        if chart.rows:
+        if chart.has_names_inside:
+            axes.set_yticks([])
+            for place, (name, _) in enumerate(chart.rows):
+                shown, at = self._text(name, LONGEST_LABEL), axes.get_yaxis_transform()
+                axes.text(0.06, place - 0.12, shown, va="bottom", transform=at)
+        elif chart.rows:
             places = range(len(chart.rows))
             axes.set_yticks(places, [self._text(name) for name, _ in chart.rows])
             axes.tick_params(axis="y", length=0)

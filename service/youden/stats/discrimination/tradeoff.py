@@ -31,6 +31,8 @@ MOST_KNOTS = 24
 _SHARES = np.sin(np.linspace(0, math.pi / 2, 5))[:, np.newaxis]
 """The ways of sharing z between the classes that are tried. The best of five is within 2% of the
 best of all on a smooth curve, and trying more only picks up the steps of a rough one."""
+_CHORDS = np.array([1.0, 2.0])
+"""In standard errors. With a longer first, paired tests of ratings reject too often."""
 
 
 class Sizes(NamedTuple):
@@ -139,6 +141,26 @@ class Tradeoff:
             of_held = np.where(is_tie, needed, of_held)
         limits = score_limit(rates, sizes.free, side * remainder(z, of_held, -correlation))
         return np.asarray(limits.max(0) if side > 0 else limits.min(0))
+
+    def slope(self, error: float, size: float) -> float:
+        """How fast the free rate rises with the held one, on the scale of the held one's error.
+
+        It is the chord across that rate's interval (Woodruff 1952, JASA 47:635), and so 0 where
+        ties leave no doubt of the threshold. But a tie within reach makes the free rate jump, and
+        the steeper chord to that tie keeps a jump of one score alone from seeming a difference.
+        """
+        unit = math.sqrt(error * (1 - error) / size) + 0.5 / size
+        own = self.free[self.last_within(np.array(error))]
+        rise, run, steepest = 0.0, 0.0, 0.0
+        side: Side
+        for side in (-1, 1):
+            moved = (error + side * unit * _CHORDS).clip(0, 1)
+            points = self._reached(moved, side)
+            rises = abs(self.free[points] - own)
+            rise, run = rise + rises[-1], run + abs(moved[-1] - error)
+            to_ties = (rises / (unit * _CHORDS))[self._tie_before(points, side)[0]]
+            steepest = to_ties.max(initial=steepest)
+        return float(max(rise / run, steepest))
 
     def _reached(self, errors: Floats, side: Side) -> Indices:
         if side > 0:

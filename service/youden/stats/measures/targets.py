@@ -1,6 +1,5 @@
 """One rate where the other meets a target, as measures. The threshold is estimated too."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,10 +12,6 @@ from youden.stats.inference.intervals import Interval
 from youden.stats.inference.measured import MOST_CELLS, Measured
 from youden.stats.inference.variance import Influence, spread
 from youden.stats.measures.definition import Measure, Setting
-
-SLOPE_REACH = 1.96
-"""The curve's slope is that of its chord across so many standard errors of the held rate, each
-way (Woodruff 1952, JASA 47:635). So it is 0 where ties leave no doubt of the threshold."""
 
 
 @dataclass(slots=True)
@@ -41,10 +36,7 @@ def measure_at_target(tradeoff: Tradeoff, target: float) -> Measured:
     point, sizes = int(points[0]), tradeoff.sizes(points)
     value = float(tradeoff.free[point])
 
-    first, last = (int(tradeoff.farthest(errors, sizes, SLOPE_REACH, side)[0]) for side in (-1, 1))
-    reach = SLOPE_REACH * math.sqrt(target * (1 - target) / sizes.held[0]) + 1 / sizes.held[0]
-    run = min(1 - target + reach, 1) - max(1 - target - reach, 0)
-    slope = float(tradeoff.free[last] - tradeoff.free[first]) / run
+    slope = tradeoff.slope(1 - target, float(sizes.held[0]))
     # With no row past the threshold, the first that is short of it stands for the doubt.
     doubted = max(point, int(tradeoff.last_within(np.zeros(1))[0]) + 1)
     order = -1 if tradeoff.mirrored else 1
