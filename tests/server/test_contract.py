@@ -201,7 +201,9 @@ def test_slips_of_the_transport(api):
     assert "curl -d" in detail_of(api.send("auc", CSV, "application/x-www-form-urlencoded"), 415)
     assert "--data-binary" in api.send("auc", CSV.replace("\n", ""), "text/csv").json()["detail"]
     assert "text/csv" in detail_of(api.send("auc", CSV), 400)
-    assert api.send("auc", CSV.replace("\n", ""), "text/csv").json()["remedy"] == "whole_file"
+    one_line = api.send("auc", CSV.replace("\n", ""), "text/csv").json()
+    assert one_line["remedy"] == "whole_file"
+    assert "curl" not in one_line["reason"]
     assert "application/json" in detail_of(api.send("sample-size", CSV, "text/csv"), 415)
     assert "empty" in detail_of(api.send("auc", b""), 400)
     assert "Unicode" in detail_of(api.send("auc", b'{"a": "\xff"}'), 400)

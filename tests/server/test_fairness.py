@@ -9,7 +9,6 @@ import pytest
 
 from tests.support import ARROW, Server, binormal_rows, detail_of, request_head, to_arrow, to_json
 from youden.analyses import auc, roc
-from youden.analyses.shared.endpoint import ROWS
 from youden.engine.output import JSON
 
 FOUR_ROWS = {"labels": [0, 0, 1, 1], "scores": [0.1, 0.4, 0.35, 0.8]}
@@ -32,14 +31,15 @@ def ask_for_short_work(server):
 
 
 def answered(connections):
-    return select.select(connections, [], [], 0)[0]
+    return [ready.recv(1000) for ready in select.select(connections, [], [], 0)[0]]
 
 
 @pytest.mark.parametrize("settings", [{}, {"memory_limit": "1GiB"}], ids=["default", "1GiB"])
 def test_short_work_is_answered_before_long_work_or_slow_uploads(tmp_path, settings):
     table = grouped(20_000, 20)
     report = request_head(len(table)).replace(b"/auc", b"/report?group_by=g") + table
-    resampled = to_json(ROWS | {"ci_method": "bootstrap", "replicates": 10_000_000})
+    rows = dict(zip(["labels", "scores"], binormal_rows(1000), strict=True))
+    resampled = to_json(rows | {"ci_method": "bootstrap", "replicates": 500_000})
     loads = [report, request_head(len(resampled), JSON) + resampled]
     loads.append(request_head(400_000_000) + bytes(50_000))
     with Server(tmp_path, upload_grace_seconds=120, **settings) as server:

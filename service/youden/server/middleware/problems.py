@@ -49,23 +49,27 @@ _log = logging.getLogger("youden")
 
 def problem(status: int, code: str, detail: str) -> Problem:
     """With a long `detail` cut in the middle."""
-    text = detail.strip().encode(errors="replace")
-    if len(text) > LONGEST_DETAIL_BYTES:  # the remedy is at the end
-        text = text[: LONGEST_DETAIL_BYTES - 300] + b" ... " + text[-295:]
     return {
         "type": "about:blank",
         "title": _TITLES.get(status) or HTTPStatus(status).phrase,
         "status": status,
-        "detail": text.decode(errors="ignore"),
+        "detail": _bounded(detail),
         "code": code,
     }
+
+
+def _bounded(message: str) -> str:
+    text = message.strip().encode(errors="replace")
+    if len(text) > LONGEST_DETAIL_BYTES:  # the remedy is at the end
+        text = text[: LONGEST_DETAIL_BYTES - 300] + b" ... " + text[-295:]
+    return text.decode(errors="ignore")
 
 
 def _described(error: Exception) -> tuple[Problem, Mapping[str, str]]:
     if isinstance(error, Refusal):
         body = problem(error.status, error.code, f"{error} {_REMEDIES[error.remedy]}")
         if error.remedy is not None:
-            body["remedy"] = error.remedy.name.lower()
+            body["remedy"], body["reason"] = error.remedy.name.lower(), _bounded(str(error))
         if isinstance(error, MissingColumn):
             body["columns"] = [name[:256] for name in error.columns[:MOST_COLUMNS]]
         if isinstance(error, UnknownPositive):
