@@ -12,7 +12,6 @@ from youden.analyses.shared.baselines import (
     refuse_opposite_outcomes,
 )
 from youden.analyses.shared.contrast import contrast
-from youden.analyses.shared.curves import drawn_curve
 from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import bootstrap_cost, interval_options, zero_width
 from youden.analyses.shared.measurement import (
@@ -22,7 +21,7 @@ from youden.analyses.shared.measurement import (
     take_measure,
 )
 from youden.analyses.shared.notes import NO_SAMPLE_SIZE, Cause, explained, note
-from youden.analyses.shared.population import Population
+from youden.analyses.shared.overlays import overlaid_curves
 from youden.analyses.shared.provenance import counts, provenance
 from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
@@ -30,11 +29,11 @@ from youden.data.submission import Submission
 from youden.errors import Unusable
 from youden.schemas.endpoints.compare import (
     Adjusted,
+    BaselineCut,
     ComparedColumns,
     ComparedData,
     CompareOptions,
     CompareResult,
-    Conditions,
     PairedRates,
 )
 from youden.schemas.options import sign_of
@@ -161,7 +160,8 @@ def _result(
         "baseline": counts(baseline.data, baseline.tally) if baseline else None,
         **interval_options(options, this.tally),
         **provenance(this.data, this.tally, options, "empirical", notes),
-        **_conditions(this, baseline),
+        **this.conditions(),
+        **_baseline_cut(baseline),
     }
     notes += this.cautions()
     notes += _cautions(this, baseline) if baseline else [note(UNMATCHED, "baseline_estimate")]
@@ -190,16 +190,10 @@ def _paired_rates(this: Measurement, baseline: Measurement, notes: list[Note]) -
     }
 
 
-def _conditions(this: Measurement, baseline: Measurement | None) -> Conditions:
-    conditions: Conditions = {}
-    if this.threshold_used is not None:
-        conditions["threshold_used"] = this.threshold_used
-    if baseline and baseline.threshold_used is not None:
-        conditions["baseline_threshold_used"] = baseline.threshold_used
-    if this.population:
-        conditions["sampling"] = this.population.sampling
-        conditions["prevalence"] = this.population.prevalence
-    return conditions
+def _baseline_cut(baseline: Measurement | None) -> BaselineCut:
+    if baseline is None or baseline.threshold_used is None:
+        return {}
+    return {"baseline_threshold_used": baseline.threshold_used}
 
 
 def _cautions(this: Measurement, baseline: Measurement) -> list[Note]:
@@ -233,13 +227,10 @@ def _cost(data: Dataset, options: CompareOptions) -> Cost:
 
 
 def _backdrop(reply: Reply, options: CompareOptions, submission: Submission) -> Reply:
-    if options.definition.reads != "ranks" or submission.groups is not None:
+    if submission.groups is not None:
         return {}
-    curves = []
-    for data, sign in zip(_sides(submission), (options.sign, _baseline_sign(options)), strict=True):
-        prevalence = Population.of(data, data.tally(sign), options).prevalence
-        curves.append(drawn_curve(data, sign, prevalence))
-    return {"curves": curves}
+    signs = options.sign, _baseline_sign(options)
+    return overlaid_curves(zip(_sides(submission), signs, strict=True), options)
 
 
 ENDPOINT = Analysis(

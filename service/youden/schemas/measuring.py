@@ -1,12 +1,13 @@
 """The options that choose a measure, which every comparison takes."""
 
-from typing import TYPE_CHECKING, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Literal, NotRequired, Self, TypeAlias
 
 from pydantic import model_validator
 
 from youden.errors import Unusable
 from youden.schemas.fields import InnerProbability
 from youden.schemas.options import Directed, Inferred, Partial, Prevalent
+from youden.schemas.results import Number, Part
 from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure
 
@@ -31,7 +32,11 @@ class Measuring(Directed, Inferred, Partial, Prevalent):
 
     def refuse_direction(self, name: str) -> None:
         """Probabilities have one direction."""
-        if self.definition.reads == "probabilities" and getattr(self, name) == "lower":
+        measure = self.definition
+        is_of_risks = measure.reads == "probabilities" or (
+            "risk" in measure.takes and name != "baseline_direction"
+        )
+        if is_of_risks and getattr(self, name) != "higher":
             self.refuse(name, because=f"`{self.measure}` needs probabilities of the positive class")
 
     @model_validator(mode="after")
@@ -49,14 +54,20 @@ class Measuring(Directed, Inferred, Partial, Prevalent):
             self.refuse("target", because=because)
         elif self.target is None:
             raise Unusable(f"`{self.measure}` needs a `target`, such as 0.9.")
-        if "risk" in measure.takes:
-            self.refuse("direction", because="scores must be probabilities of the positive class")
-            if self.threshold is None or not 0 < self.threshold < 1:
-                raise Unusable(
-                    f"`{self.measure}` needs a `threshold` between 0 and 1: the risk at which "
-                    "acting is just worth it. Give it with predictions too."
-                )
+        if "risk" in measure.takes and not 0 < (self.threshold or 0) < 1:
+            raise Unusable(
+                f"`{self.measure}` needs a `threshold` between 0 and 1: the risk at which "
+                "acting is just worth it. Give it with predictions too."
+            )
         if measure.reads == "follow_up" and self.ci_method == "bootstrap":
             self.refuse("ci_method", because=f"`{self.measure}` has no bootstrap")
         self.refuse_direction("direction")
         return self
+
+
+class MeasuredAt(Part):
+    """Those of them that the measure depends on."""
+
+    threshold_used: NotRequired[float]
+    sampling: NotRequired[str]
+    prevalence: NotRequired[Number]

@@ -19,7 +19,7 @@ from youden.stats.inference.intervals import (
     critical_value,
     standardised,
 )
-from youden.stats.inference.variance import paired_spread, shared_covariance
+from youden.stats.inference.variance import shared_covariance, spread_of_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,8 @@ def contrast(
     else:
         joint = None
         if paired:
-            joint = paired_spread(first.tally, first.influence, second.tally, second.influence)
+            by_row = this.row_influences() - baseline.row_influences()
+            joint = spread_of_rows(first.tally, by_row, pooled=first.influence.pooled)
         interval, error = difference_interval(first, second, method, joint)
     slacks = first.binning_slack, second.binning_slack
     # Predictions are exact at the thresholds used, so they compare as they are if those are one.

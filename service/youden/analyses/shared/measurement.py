@@ -13,12 +13,13 @@ from youden.data.cases import Cases
 from youden.data.dataset import PREDICTED_FORMS, SCORED_FORMS, Dataset
 from youden.data.submission import Needs
 from youden.errors import Unusable, listed
-from youden.schemas.measuring import Measuring
+from youden.schemas.measuring import MeasuredAt, Measuring
 from youden.schemas.results import Note
 from youden.stats.arrays import Floats
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Estimate
 from youden.stats.inference.measured import Measured
+from youden.stats.inference.variance import row_influences
 from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure, Setting
 from youden.stats.summary.summary import Label, Summary
@@ -41,6 +42,24 @@ class Measurement:
     population: Population | None = None
     replicates: Floats | None = None
     """Kept by a baseline that many datasets meet."""
+    _by_row: Floats | None = field(default=None, init=False)
+
+    def row_influences(self) -> Floats:
+        """For a defined measure of one among several scores. Kept, since it may meet many."""
+        if self._by_row is None:
+            assert self.measured is not None
+            assert self.measured.tally.rows is not None
+            self._by_row = row_influences(self.measured.tally.rows, self.measured.influence)
+        return self._by_row
+
+    def conditions(self) -> MeasuredAt:
+        conditions: MeasuredAt = {}
+        if self.threshold_used is not None:
+            conditions["threshold_used"] = self.threshold_used
+        if self.population:
+            conditions["sampling"] = self.population.sampling
+            conditions["prevalence"] = self.population.prevalence
+        return conditions
 
     @property
     def is_uncut(self) -> bool:

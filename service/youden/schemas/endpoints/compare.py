@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from youden.errors import Unusable
 from youden.schemas.data import PredictedColumns, PredictedData
 from youden.schemas.fields import Name, NumberArray, Text, ValueArray
-from youden.schemas.measuring import Measuring
+from youden.schemas.measuring import MeasuredAt, Measuring
 from youden.schemas.options import Direction
 from youden.schemas.results import Counts, Intervals, Number, Part, Result
 from youden.stats.inference.difference import Alternative
@@ -60,13 +60,8 @@ class CompareOptions(Measuring):
         return self
 
 
-class Conditions(Part):
-    """Those of them that the measure depends on."""
-
-    threshold_used: NotRequired[float]
+class BaselineCut(Part):
     baseline_threshold_used: NotRequired[float]
-    sampling: NotRequired[str]
-    prevalence: NotRequired[Number]
 
 
 class Adjusted(Part):
@@ -87,7 +82,7 @@ class PairedRates(Part):
     """McNemar's exact test that two paired rates are equal. It is always two-sided."""
 
 
-class CompareResult(Result, Intervals, Conditions, Adjusted, PairedRates):
+class CompareResult(Result, Intervals, MeasuredAt, BaselineCut, Adjusted, PairedRates):
     measure: str
     paired: bool
     alternative: str

@@ -52,14 +52,14 @@ def difference_interval(
 
     # A sample in which nothing varies shows no variance to work from.
     is_seen = apart > 0 and (variance > 0 or (variance == 0 and value == 0))
-    is_share = first.scale.name == "logit"
-    is_recovered = paired is None and (first.recovered_from is not None or not is_share)
+    is_recovered = paired is None and (
+        first.recovered_from is not None or first.scale.name != "logit"
+    )
     if method == "auto" and is_seen and not is_recovered:
-        terms = [Term(side.value, side.spread.variance, side.one_row) for side in (first, second)]
         spreads = [first.spread, second.spread] if paired is None else [paired]
-        unseen = _unseen(spreads, max(first.value, second.value)) if first.is_pairwise else 0.0
-        ceiling = first.bounds[1] if is_share else math.inf
-        return ScoreDifference(terms[0], terms[1], variance, df, unseen, ceiling), error
+        return score_difference(
+            term_of(first), term_of(second), first, variance, df, spreads
+        ), error
 
     product = first.spread.standard_error * second.spread.standard_error
     correlation = min((apart - variance) / (2 * product), 1.0) if is_seen and product else 0.0
@@ -70,6 +70,22 @@ def difference_interval(
         for side in (first, second)
     )
     return Mover(value, own, other, correlation), error
+
+
+def term_of(measured: Measured) -> Term:
+    """The few numbers that a score test needs."""
+    return Term(measured.value, measured.spread.variance, measured.one_row)
+
+
+def score_difference(
+    first: Term, second: Term, like: Measured, variance: float, df: float, spreads: list[Spread]
+) -> ScoreDifference:
+    """Of two statistics of the kind of `like`. `spreads` are `variance`'s independent parts."""
+    unseen, higher = 0.0, max(first.value, second.value)
+    if like.is_pairwise:
+        unseen = sum(borrowed_variance(part.by_class, part.sizes, higher) for part in spreads)
+    ceiling = like.bounds[1] if like.scale.name == "logit" else math.inf
+    return ScoreDifference(first, second, variance, df, max(unseen, 0.0), ceiling)
 
 
 def borrowed_variance(
@@ -83,10 +99,6 @@ def borrowed_variance(
     """
     (few, own), (many, other) = sorted(zip(sizes, by_class, strict=True))
     return doubt(few * auc * (1 - auc)) * (1 - few / many) ** 3 * (other * many / few - own)
-
-
-def _unseen(spreads: list[Spread], auc: float) -> float:
-    return max(sum(borrowed_variance(spread.by_class, spread.sizes, auc) for spread in spreads), 0)
 
 
 def _unpaired(first: Measured, second: Measured) -> tuple[float, float]:

@@ -14,7 +14,12 @@ def _raw_partial_auc(tally: Tally, setting: Setting) -> Measured:
 
 
 AUC = Measure(
-    name="auc", title="AUC", compute=lambda tally, _: measure_auc(tally), reads="ranks", chance=0.5
+    name="auc",
+    title="AUC",
+    compute=lambda tally, _: measure_auc(tally),
+    reads="ranks",
+    curve="roc",
+    chance=0.5,
 )
 PARTIAL_AUC = Measure(
     name="partial_auc",
@@ -22,6 +27,7 @@ PARTIAL_AUC = Measure(
     compute=_raw_partial_auc,
     reads="ranks",
     takes=("region",),
+    curve="roc",
 )
 AVERAGE_PRECISION = Measure(
     name="average_precision",
@@ -29,4 +35,5 @@ AVERAGE_PRECISION = Measure(
     compute=lambda tally, setting: measure_average_precision(tally, setting.prevalence),
     reads="ranks",
     takes=("prevalence",),
+    curve="precision_recall",
 )

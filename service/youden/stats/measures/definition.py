@@ -51,12 +51,20 @@ class Measure:
     """For a share of rows: 1 for each of TP, FP, FN and TN that it counts."""
     undefined: str = "The data is too sparse for this: it would be 0 / 0."
     """Why `compute` may give a value that is not finite."""
+    curve: Literal["roc", "precision_recall", "decision"] | None = None
+    """The one that it is read from, which a comparison's figure draws."""
     chance: float | None = None
     """Under this, the scores probably run the other way."""
 
     @property
     def scale(self) -> Scale:
         return Scale(self.bounds)
+
+    def shortfall(self, value: float) -> float:
+        """The better the value, the less. Where none is better, the highest comes first."""
+        if self.ideal is not None:
+            return abs(self.scale.forward(value) - self.scale.forward(self.ideal))
+        return value if self.better == "lower" else -value
 
     def is_defined_on(self, tally: Tally) -> bool:
         positive, negative = tally.positive.total > 0, tally.negative.total > 0

@@ -183,4 +183,5 @@ NET_BENEFIT = _of_population(
     compute=measure_net_benefit,
     takes=("prevalence", "risk"),
     bounds=UP_TO_ONE,
+    curve="decision",
 )
