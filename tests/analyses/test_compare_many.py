@@ -32,7 +32,8 @@ def test_delongs_chi_squared_and_holms_adjustment_are_those_from_proc(api):
     result = api.table("compare-many", asah, positive_label="Poor", ci_method="delong", **columns)
     assert names(result) == ["wfns", "s100b", "ndka"]
     expected = {"statistic": 12.512728282423536, "df": 2, "p_value": 0.001918207464611}
-    assert result["omnibus"] == pytest.approx(expected | {"method": "chi_squared"}, rel=1e-9)
+    assert result["omnibus"].pop("method") == "chi_squared"
+    assert result["omnibus"] == pytest.approx(expected, rel=1e-9)
     adjusted = [pair["p_value_adjusted"] for pair in result["differences"]]
     assert adjusted == pytest.approx([0.05435156445838, 0.01543673912073, 0.16429517522305])
 

@@ -6,14 +6,17 @@ do for two proportions and Tango (1998, Stat Med 17:891) does for pairs.
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
-from youden.stats.inference.intervals import Interval, from_student, to_student
+from youden.stats.inference.intervals import Interval, from_student, standardised, to_student
 from youden.stats.roots import root_between
 
 PRIOR_EVENTS = 0.3
 """So many events' worth of the two terms' common dispersion is added to each one's own, which
 gives one to a term that has no error. Fewer lose size, and more lose power."""
+PRECISION = 1e-10
+"""Of a limit, as a share of its distance from the estimate."""
 
 
 class Term(NamedTuple):
@@ -30,8 +33,6 @@ class ScoreDifference(Interval):
     terms lie between 0 and `ceiling`; if that is infinite, their variances are taken as fixed.
     """
 
-    __slots__ = ("ceiling", "df", "dispersions", "terms", "unseen", "value", "variance")
-
     def __init__(
         self,
         first: Term,
@@ -43,7 +44,11 @@ class ScoreDifference(Interval):
     ) -> None:
         self.value, self.terms = first.value - second.value, (first, second)
         self.variance, self.df, self.unseen, self.ceiling = variance, df, unseen, ceiling
-        self.dispersions = self._dispersions() if ceiling < math.inf else None
+        self._one_row = max(first.one_row, second.one_row)
+        self._rescaled: Callable[[float], float] = lambda null: variance
+        if ceiling < math.inf:
+            self._rescaled = _rescaling(first, second, variance, ceiling)
+        self._at_zero = self._rescaled(0.0)
 
     def limits(self, z: float) -> tuple[float, float]:
         t = to_student(z, self.df)
@@ -57,62 +62,64 @@ class ScoreDifference(Interval):
     def variance_at(self, null: float) -> float:
         """The difference's variance if its true value were this."""
         # A larger difference needs more rows on which the terms disagree, and each adds variance.
-        nearest_zero = sorted((self.value, 0.0, null))[1]
-        growth = max(self.terms[0].one_row, self.terms[1].one_row) * abs(null - nearest_zero)
-        rescaled = self._rescaled(null)
-        if growth:
-            rescaled = max(rescaled, self._rescaled(nearest_zero) + growth)
-        return rescaled + self.unseen
-
-    def _rescaled(self, null: float) -> float:
-        """The terms move to meet the null, the less certain most, and their variances follow."""
-        if self.dispersions is None:
-            return self.variance
-        first, second = self.terms
-        moved = first.value + (null - self.value) * first.one_row / (first.one_row + second.one_row)
-        moved = min(max(moved, 0.0, null), self.ceiling, self.ceiling + null)
-        total = 0.0
-        for term, dispersion, value in zip(
-            self.terms, self.dispersions, (moved, moved - null), strict=True
-        ):
-            change = self._binomial(value) - self._binomial(term.value)
-            total += max(term.variance + dispersion * change, 0.0)
-        return self.variance * (total / (first.variance + second.variance))
-
-    def _binomial(self, value: float) -> float:
-        return max(value * (1 - value / self.ceiling), 0.0)
-
-    def _dispersions(self) -> list[float]:
-        """Each term's variance for each unit of value x (1 - value)."""
-        binomials = [self._binomial(term.value) for term in self.terms]
-        common = sum(term.variance / term.one_row for term in self.terms)
-        common /= sum(binomials) or math.inf
-        return [
-            (term.variance + PRIOR_EVENTS * term.one_row**2 * common)
-            / (binomial + PRIOR_EVENTS * term.one_row)
-            for term, binomial in zip(self.terms, binomials, strict=True)
-        ]
+        if null * self.value <= 0:
+            grown = self._at_zero + self._one_row * abs(null)
+        elif (farther := abs(null) - abs(self.value)) > 0:
+            grown = self.variance + self._one_row * farther
+        else:
+            grown = 0.0
+        return max(self._rescaled(null), grown) + self.unseen
 
     def _statistic(self, null: float) -> float:
-        """Never less than on the way there, so that the intervals are nested."""
-        distance, variance = abs(self.value - null), self.variance_at(null)
-        if not variance:
-            return math.inf if distance else 0.0
-        statistic = distance / math.sqrt(variance)
-        is_past_zero = null < 0 < self.value or self.value < 0 < null
-        return max(statistic, self._statistic(0.0)) if is_past_zero else statistic
+        """Never less than at 0 when that is on the way, so that the intervals are nested."""
+        statistic = standardised(abs(self.value - null), math.sqrt(self.variance_at(null)))
+        if null * self.value >= 0:
+            return statistic
+        return max(statistic, standardised(abs(self.value), math.sqrt(self._at_zero + self.unseen)))
 
     def _limit(self, t: float, side: int) -> float:
         def excess(reach: float) -> float:
             return min(self._statistic(self.value + side * reach), 2 * t) - t
 
-        room = self.ceiling - side * self.value
-        one_row = max(self.terms[0].one_row, self.terms[1].one_row)
-        near, far = 0.0, min(t * math.sqrt(self.variance + self.unseen) + t * t * one_row, room)
+        room, wald = self.ceiling - side * self.value, t * math.sqrt(self.variance + self.unseen)
+        far = min(wald + t * t * self._one_row, room)
         if not far > 0:
             return self.value
-        while excess(far) < 0:
+        while math.isnan(reach := root_between(excess, 0.0, far, PRECISION * far)):
             if far >= room:
                 return side * self.ceiling
-            near, far = far, min(2 * far, room)
-        return self.value + side * root_between(excess, near, far, 1e-12 * far)
+            far = min(4 * far, room)
+        return self.value + side * reach
+
+
+def _rescaling(
+    first: Term, second: Term, variance: float, ceiling: float
+) -> Callable[[float], float]:
+    """The difference's variance at a null, in proportion to the sum of its terms' there.
+
+    The terms move to meet the null, the less certain most. The variance of each follows
+    value x (1 - value), at a slope that is its dispersion.
+    """
+    terms = first, second
+    binomials = [max(term.value * (1 - term.value / ceiling), 0.0) for term in terms]
+    common = sum(term.variance / term.one_row for term in terms) / (sum(binomials) or math.inf)
+    lines = []
+    for term, binomial in zip(terms, binomials, strict=True):
+        prior = PRIOR_EVENTS * term.one_row
+        slope = (term.variance + prior * term.one_row * common) / (binomial + prior)
+        lines.append((term.variance - slope * binomial, slope))
+    (start, slope), (other_start, other_slope) = lines
+    share = first.one_row / (first.one_row + second.one_row)
+    pooled = first.value - share * (first.value - second.value)
+    factor = variance / (first.variance + second.variance)
+
+    def rescaled(null: float) -> float:
+        moved = pooled + share * null
+        if not (0 <= moved <= ceiling and 0 <= moved - null <= ceiling):
+            moved = min(max(moved, 0.0, null), ceiling, ceiling + null)
+        other = moved - null
+        own = start + slope * moved * (1 - moved / ceiling)
+        others = other_start + other_slope * other * (1 - other / ceiling)
+        return factor * ((own if own > 0 else 0.0) + (others if others > 0 else 0.0))
+
+    return rescaled
