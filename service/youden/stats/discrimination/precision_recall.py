@@ -13,7 +13,10 @@ from youden.stats.inference.measured import AREA_STEP, Measured
 from youden.stats.inference.variance import Influence, centred, spread
 
 UNSEEN_NEGATIVES = 2.5
-"""The 95% lower limit allows for so many negatives that outscore the whole sample."""
+"""The 95% lower limit allows for up to so many negatives that outscore the whole sample: for half
+where a negative weighs as a positive does, since the sampling error then covers the rest."""
+HEAVY_NEGATIVE = 2.0
+"""Where a negative weighs more than so many positives, the sample's top scores bias the value."""
 
 
 def precision_at(fpr: Floats, tpr: Floats, prevalence: float | Floats) -> Floats:
@@ -57,7 +60,9 @@ def measure_average_precision(tally: Tally, prevalence: float | None) -> Measure
         own_alarms = negative.mass[steps] * (negative_scale / positive.total)
         bounds = _binning_bounds(gain, hits, alarms, own_alarms, unresolved)
     one_negative = negative.total / variation.sizes[1] * negative_scale / positive.total
-    outscored = dot(gain, hits / (predicted + UNSEEN_NEGATIVES * one_negative))
+    heaviness = one_negative * variation.sizes[0]
+    unseen = UNSEEN_NEGATIVES * heaviness / (1 + heaviness)
+    outscored = dot(gain, hits / (predicted + unseen * one_negative))
     events = positive.size * value * (1 - value) / variation.design_effect
     size = effective_size(value, variation.variance, variation.sizes[0], events)
     interval = _Guarded(value, Wilson(value, size, variation.df), ratio(value, outscored) - 1)
@@ -72,7 +77,7 @@ def measure_average_precision(tally: Tally, prevalence: float | None) -> Measure
         statistic,
         one_row,
         bounds,
-        recovered_from=interval,
+        recovered_from=interval if heaviness > HEAVY_NEGATIVE else None,
     )
 
 
