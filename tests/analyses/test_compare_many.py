@@ -114,6 +114,30 @@ def test_more_scores_than_cases_get_simess_test(api, method):
     assert result["omnibus"]["p_value"] == min(ordered * 153 / np.arange(1, 154))
 
 
+@pytest.mark.parametrize("method", ["auto", "logit", "none"])
+def test_a_screen_of_many_scores_gives_what_compare_gives(api, method):
+    generator = np.random.default_rng(0)
+    scores = {f"m{i}": LOGITS * i / 9 + generator.normal(size=300) for i in range(16)}
+    scores |= {
+        "ratings": LOGITS.round(),
+        "close": 1e15 + (LOGITS * 8).round() / 8,
+        "zeros": np.where(LOGITS > 1, 1, 0.0 * LOGITS),
+        "constant": np.ones(300),
+        "perfect": LABELS * 1.0,
+        "repeat": np.exp(scores["m9"]),
+        "turned": -LOGITS,
+    }
+    body = {"labels": LABELS, "ci_method": method}
+    result = api.ok("compare-many", named_scores=scores, reference="m9", lower=["turned"], **body)
+    estimates = {item["name"]: item["estimate"] for item in result["estimates"]}
+    for pair in result["differences"]:
+        own = LOGITS if pair["name"] == "turned" else scores[pair["name"]]
+        alone = api.ok("compare", scores=own, baseline_scores=scores["m9"], **body)
+        assert estimates[pair["name"]] == pytest.approx(alone["estimate"], abs=1e-12)
+        assert pair["difference"] == pytest.approx(alone["difference"], abs=1e-10)
+        assert pair["p_value"] == pytest.approx(alone["p_value"], abs=1e-12)
+
+
 def test_lower_turns_a_score_round(api):
     turned = {"labels": LABELS, "named_scores": RISKS | {"best": -RISKS["best"]}}
     assert codes(api.ok("compare-many", **turned)) == {"below_chance"}

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from youden.analyses.shared.baselines import (
+    ABSENT,
+    UNMATCHED,
     Match,
     differing_labels,
     matches,
     refuse_opposite_outcomes,
+    with_groups,
 )
 from youden.analyses.shared.contrast import contrast
 from youden.analyses.shared.endpoint import ROWS, Analysis
@@ -39,11 +40,8 @@ from youden.schemas.endpoints.compare import (
 from youden.schemas.options import sign_of
 from youden.schemas.results import Note, Reply
 from youden.stats.confusion.mcnemar import discordant, mcnemar_p_value
-from youden.stats.inference.difference import holm
 from youden.stats.inference.intervals import Estimate
 
-UNMATCHED: Cause = "unmatched", "The baseline has no group with this key."
-ABSENT: Cause = "unmatched", "Only the baseline has this group. Its rows may have stopped coming."
 PREVALENCE_DIFFERS: Cause = (
     "prevalence_differs",
     "The two sides' prevalences differ, which alone moves this measure. Give `prevalence`.",
@@ -64,15 +62,7 @@ LIKE_PREVALENCES = 0.1
 def compare(submission: Submission, options: CompareOptions, budget: Budget) -> Reply:
     _check_comparable(submission, options)
     pairs, paired = list(matches(submission)), submission.baseline is None
-    overall, *results = _results(pairs, options, budget, paired=paired)
-    reply: Reply = dict(overall)
-    if submission.groups is not None:
-        adjusted = holm(np.array([result["p_value"] for result in results], float))
-        reply["groups"] = [
-            {"key": match.key, "result": _with_adjusted(result, p_value)}
-            for match, result, p_value in zip(pairs[1:], results, adjusted.tolist(), strict=True)
-        ]
-    return reply
+    return with_groups(submission, pairs, _results(pairs, options, budget, paired=paired))
 
 
 def _sides(submission: Submission) -> tuple[Dataset, Dataset]:
@@ -205,14 +195,6 @@ def _cautions(this: Measurement, baseline: Measurement) -> list[Note]:
         if not math.isclose(*shares, rel_tol=LIKE_PREVALENCES):
             notes.append(note(PREVALENCE_DIFFERS, "difference"))
     return notes
-
-
-def _with_adjusted(result: CompareResult, p_value: float) -> CompareResult:
-    untested = [
-        (known.code, known.message) for known in result["notes"] if known.field == "p_value"
-    ]
-    notes = result["notes"] + [note(cause, "p_value_adjusted") for cause in untested]
-    return {**result, "p_value_adjusted": p_value, "notes": notes}
 
 
 def _cost(data: Dataset, options: CompareOptions) -> Cost:

@@ -2,22 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 
-from youden.analyses.shared.contrast import Contrast, contrast
 from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
 from youden.analyses.shared.inference import bootstrap_cost, interval_options
 from youden.analyses.shared.measurement import (
-    Measurement,
     check_measurable,
     needs_of,
-    take_measure,
 )
-from youden.analyses.shared.notes import Cause, explained, note
+from youden.analyses.shared.notes import explained, note
 from youden.analyses.shared.overlays import overlaid_curves
 from youden.analyses.shared.provenance import provenance
+from youden.analyses.shared.ranking import MOST_JOINT, Ranking, score_names
 from youden.data.budget import Budget, Cost
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset
@@ -29,94 +26,18 @@ from youden.schemas.endpoints.compare_many import (
     ManyScoreColumns,
     ManyScores,
     NamedDifference,
-    OmnibusTest,
 )
 from youden.schemas.results import Note, Reply
-from youden.stats.arrays import Floats
-from youden.stats.inference.difference import holm, term_of
-from youden.stats.inference.intervals import Estimate
-from youden.stats.inference.omnibus import joint_test, simes
-from youden.stats.inference.score_difference import Term
+from youden.stats.inference.difference import holm
 
-MOST_JOINT = {"auto": 20, "logit": 20, "delong": 100}
-"""A joint test takes time in the square of the scores. Past these, Simes's test takes over."""
 MOST_OVERLAID = 6
 """Each curve of a figure has a colour of its own. More scores are only ranked."""
 BYTES_PER_PAIR = 2000
 """A difference and an estimate in the reply, and their JSON twice."""
 
 
-class _Comparison:
-    """Takes each score in turn. With a `reference`, it keeps no other score's tally."""
-
-    def __init__(self, data: Dataset, options: CompareManyOptions, budget: Budget) -> None:
-        self.data, self.options, self.budget = data, options, budget
-        self.names, self.lower = _names(data), frozenset(options.lower)
-        self.is_joint = len(self.names) <= MOST_JOINT.get(options.ci_method, 0)
-        self.estimates: dict[str, Estimate] = {}
-        self.causes: dict[str, Cause] = {}
-        self.influences: list[tuple[Term, Floats]] = []
-        self.like: Measurement | None = None
-        """The first score whose measure is defined."""
-        self.first_name = self.names[0] if options.reference is None else options.reference
-        self.first = self._take(self.first_name)
-
-    def contrasts(self) -> dict[tuple[str, str], Contrast]:
-        """In the order of the ranking. Of all pairs, the better score comes first."""
-        first, others = self.first_name, (name for name in self.names if name != self.first_name)
-        if self.options.reference is not None:
-            found = {name: self._contrast(self._take(name), self.first) for name in others}
-            return {(name, first): found[name] for name in self.ranking() if name != first}
-        taken = {first: self.first} | {name: self._take(name) for name in others}
-        pairs = combinations(self.ranking(), 2)
-        return {(a, b): self._contrast(taken[a], taken[b]) for a, b in pairs}
-
-    def ranking(self) -> list[str]:
-        def rank(name: str) -> tuple[bool, float]:
-            value = self.estimates[name].value
-            if value is None or name in self.causes:
-                return True, 0.0
-            return False, self.options.definition.shortfall(value)
-
-        return sorted(self.names, key=rank)
-
-    def omnibus(self, statistics: Floats, p_values: Floats) -> OmnibusTest:
-        if self.options.ci_method == "none":
-            return {"method": None, "statistic": None, "df": None, "p_value": None}
-        test = None
-        if self.like and self.like.measured and self.is_joint:
-            is_wald, checkpoint = self.options.ci_method == "delong", self.budget.checkpoint
-            test = joint_test(
-                self.influences, self.like.measured, is_wald=is_wald, checkpoint=checkpoint
-            )
-        test = test or simes(statistics, p_values)
-        return {
-            "method": test.method,
-            "statistic": test.statistic,
-            "df": test.df,
-            "p_value": test.p_value,
-        }
-
-    def _take(self, name: str) -> Measurement:
-        self.budget.checkpoint()
-        sign = -1 if name in self.lower else self.options.sign
-        view = self.data.view(name)
-        taken = take_measure(view, self.options, sign, self.options.threshold, self.budget)
-        self.estimates[name] = taken.estimate
-        if taken.cause:
-            self.causes[name] = taken.cause
-        elif taken.measured and self.is_joint:
-            self.like = self.like or taken
-            self.influences.append((term_of(taken.measured), taken.row_influences()))
-        return taken
-
-    def _contrast(self, this: Measurement, baseline: Measurement) -> Contrast:
-        self.budget.checkpoint()
-        return contrast(this, baseline, self.options, self.budget, paired=True)
-
-
 def _compare(data: Dataset, options: CompareManyOptions, budget: Budget) -> CompareManyResult:
-    comparison = _Comparison(data, options, budget)
+    comparison = Ranking(data, options, budget)
     contrasts, first = comparison.contrasts(), comparison.first
     statistics, p_values = np.array([(c.statistic, c.p_value) for c in contrasts.values()], float).T
     differences: list[NamedDifference] = [
@@ -132,7 +53,7 @@ def _compare(data: Dataset, options: CompareManyOptions, budget: Budget) -> Comp
             contrasts.items(), holm(p_values).tolist(), strict=True
         )
     ]
-    ranking = comparison.ranking()
+    ranking = comparison.best_first()
     notes = list(_notes(comparison, ranking))
     result: CompareManyResult = {
         "estimates": [{"name": name, "estimate": comparison.estimates[name]} for name in ranking],
@@ -146,7 +67,7 @@ def _compare(data: Dataset, options: CompareManyOptions, budget: Budget) -> Comp
     return explained(result, next(iter(comparison.causes.values()), None))
 
 
-def _notes(comparison: _Comparison, ranking: list[str]) -> Iterator[Note]:
+def _notes(comparison: Ranking, ranking: list[str]) -> Iterator[Note]:
     for index, name in enumerate(ranking):
         if cause := comparison.causes.get(name):
             yield note(cause, f"estimates[{index}].estimate")
@@ -161,17 +82,12 @@ def _notes(comparison: _Comparison, ranking: list[str]) -> Iterator[Note]:
             yield Note("below_chance", "estimates", message)
 
 
-def _names(data: Dataset) -> list[str]:
-    assert isinstance(data.source, Cases)
-    return list(data.source.scores)
-
-
 def _n_pairs(scores: int, options: CompareManyOptions) -> int:
     return math.comb(scores, 2) if options.reference is None else scores - 1
 
 
 def compare_many(submission: Submission, options: CompareManyOptions, budget: Budget) -> Reply:
-    names = _names(submission.overall)
+    names = score_names(submission.overall)
     check_measurable(submission.overall, options.definition, options.threshold)
     known = set(names)
     for option, given in (("reference", [options.reference]), ("lower", options.lower)):

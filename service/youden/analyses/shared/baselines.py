@@ -1,14 +1,22 @@
 """Which baseline each dataset meets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
+
+from youden.analyses.shared.notes import Cause, note
 from youden.data.dataset import Dataset
 from youden.data.groups import WINDOW, Key, key_order
 from youden.data.submission import Submission
 from youden.errors import Unusable, quoted
 from youden.ingest.labels import meaning
-from youden.schemas.results import Note
+from youden.schemas.results import Note, Reply
+from youden.stats.inference.difference import holm
+
+UNMATCHED: Cause = "unmatched", "The baseline has no group with this key."
+ABSENT: Cause = "unmatched", "Only the baseline has this group. Its rows may have stopped coming."
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +59,27 @@ def matches(submission: Submission) -> Iterator[Match]:
     if absent:
         found.sort(key=lambda match: key_order(match.key or {}, windowed=windowed))
     yield from found
+
+
+def with_groups(
+    submission: Submission, pairs: list[Match], results: Iterable[Mapping[str, Any]]
+) -> Reply:
+    """The reply, from a result for each match. The groups' p-values gain Holm's adjustment."""
+    overall, *of_groups = results
+    reply = dict(overall)
+    if submission.groups is not None:
+        adjusted = holm(np.array([result["p_value"] for result in of_groups], float)).tolist()
+        reply["groups"] = [
+            {"key": match.key, "result": _with_adjusted(result, p_value)}
+            for match, result, p_value in zip(pairs[1:], of_groups, adjusted, strict=True)
+        ]
+    return reply
+
+
+def _with_adjusted(result: Mapping[str, Any], p_value: float) -> Reply:
+    causes = [(known.code, known.message) for known in result["notes"] if known.field == "p_value"]
+    notes = result["notes"] + [note(cause, "p_value_adjusted") for cause in causes]
+    return {**result, "p_value_adjusted": p_value, "notes": notes}
 
 
 def refuse_opposite_outcomes(data: Dataset, baseline: Dataset) -> None:

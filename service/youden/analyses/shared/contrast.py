@@ -19,7 +19,7 @@ from youden.stats.inference.intervals import (
     critical_value,
     standardised,
 )
-from youden.stats.inference.variance import shared_covariance, spread_of_rows
+from youden.stats.inference.variance import Spread, shared_covariance, spread_of_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,9 @@ def contrast(
     paired: bool,
     alternative: Alternative = "two_sided",
     margin: float = 0.0,
+    joint: Spread | None = None,
 ) -> Contrast:
-    """This minus the baseline."""
+    """This minus the baseline. `joint` is the spread of a paired difference, if already known."""
     if baseline is None or this.measured is None or baseline.measured is None:
         return Contrast(Estimate(math.nan), math.nan, math.nan)
     first, second, method = this.measured, baseline.measured, options.ci_method
@@ -52,8 +53,7 @@ def contrast(
     if method == "bootstrap":
         interval, error = percentile(value, _replicates(this, baseline, options, budget, paired))
     else:
-        joint = None
-        if paired:
+        if paired and joint is None:
             by_row = this.row_influences() - baseline.row_influences()
             joint = spread_of_rows(first.tally, by_row, pooled=first.influence.pooled)
         interval, error = difference_interval(first, second, method, joint)
