@@ -49,7 +49,7 @@ def joint_test(
         (first, own), (second, other) = scores[i], scores[j]
         joint = spread_of_rows(like.tally, own - other, pooled=like.influence.pooled)
         variances[i, j] = variances[j, i] = joint.variance
-        if joint.variance > 0:
+        if joint.variance > 0 and first.variance + second.variance > 0:
             dfs.append(joint.df)
             if not is_wald:
                 test = score_difference(first, second, like, joint.variance, joint.df, [joint])
@@ -75,6 +75,8 @@ def joint_test(
 def _quadratic_form(contrasts: Floats, covariance: Floats) -> tuple[float, int]:
     """By the generalized inverse, with its rank. NaN if the scores differ where nothing varies."""
     scales = np.sqrt(covariance.diagonal())
+    if not scales.any():
+        return math.nan, 0
     scales[scales == 0] = scales.max()
     sizes, directions = np.linalg.eigh(covariance / scales / scales[:, np.newaxis])
     squares, is_kept = np.square(contrasts / scales @ directions), sizes > SINGULAR

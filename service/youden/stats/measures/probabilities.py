@@ -41,5 +41,5 @@ OBSERVED_EXPECTED = Measure(
     better="neither",
     ideal=1.0,
     bounds=POSITIVE,
-    undefined="Every score is 0, so no event is expected.",
+    undefined="Every score is 0, or next to it, so no event is expected.",
 )
