@@ -11,6 +11,7 @@ calibration = LOCAL.calibration
 columns = LOCAL.columns
 compare = LOCAL.compare
 compare_groups = LOCAL.compare_groups
+compare_many = LOCAL.compare_many
 concordance = LOCAL.concordance
 decision_curve = LOCAL.decision_curve
 drift = LOCAL.drift

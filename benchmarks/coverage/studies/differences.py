@@ -1,7 +1,7 @@
 """Comparisons with a baseline.
 
-The test of two AUCs was tuned on normal, exponential and five-point scores, in plain samples of
-other sizes than these. The other shapes, the designs and the real data were kept for judging it.
+The test of two AUCs was tuned on plain samples of other sizes than these, with normal, skewed and
+five-point scores. The other kinds of ratings, the designs and the real data only judge it.
 """
 
 import math
@@ -25,7 +25,7 @@ from youden.stats.core.sample import Sample
 from youden.stats.measures import MEASURES
 
 LIKE = [(shape, shape) for shape in ("normal 1", "left-skewed", "ratings 2", "screening ratings")]
-CROSSING = [("normal 1", "normal 2"), ("left-skewed", "exponential"), ("exponential", "normal 0.5")]
+CROSSING = [("normal 1", "normal 2"), ("ratings 0.5", "ratings 2"), ("exponential", "normal 0.5")]
 AUCS = (0.75, 0.75), (0.88, 0.88), (0.96, 0.96), (0.7, 0.85), (0.85, 0.93), (0.92, 0.97)
 SIZES = (25, 25), (35, 60), (120, 80), (25, 250)
 UNEQUAL = "unequal"

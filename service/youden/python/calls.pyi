@@ -281,6 +281,8 @@ class Calls:
             "partial_auc",
             "average_precision",
             "concordance",
+            "sensitivity_at_specificity",
+            "specificity_at_sensitivity",
             "sensitivity",
             "specificity",
             "ppv",
@@ -447,6 +449,8 @@ class Calls:
             "partial_auc",
             "average_precision",
             "concordance",
+            "sensitivity_at_specificity",
+            "specificity_at_sensitivity",
             "sensitivity",
             "specificity",
             "ppv",
@@ -558,6 +562,155 @@ class Calls:
             sheet: The sheet of a workbook. By default, the first visible one that has the named
                 columns.
             prediction_column: Predicted classes, in place of scores and a threshold.
+        """
+    def compare_many(
+        self,
+        table: object = ...,
+        /,
+        *,
+        group_by: Iterable[_Text] | _Text | None = ...,
+        window: _Text | None = ...,
+        rolling: SupportsIndex | None = ...,
+        timezone: _Text | None = ...,
+        timestamp_unit: Literal["s", "ms", "us", "ns"] | None = ...,
+        positive_label: _Text | None = ...,
+        missing: Literal["error", "drop", "adjust"] | None = ...,
+        horizon: SupportsFloat | None = ...,
+        labels: _Array | None = ...,
+        scores: _Array | None = ...,
+        weights: _Array | None = ...,
+        frequencies: _Array | None = ...,
+        clusters: _Array | None = ...,
+        groups: Mapping[Any, _Array] | _Array | None = ...,
+        timestamps: _Array | None = ...,
+        times: _Array | None = ...,
+        positive_scores: _Array | None = ...,
+        negative_scores: _Array | None = ...,
+        histogram: Mapping[str, Any] | None = ...,
+        binormal: Mapping[str, Any] | None = ...,
+        summaries: Iterable[Mapping[str, Any]] | None = ...,
+        named_scores: Mapping[Any, _Array] | _Array | None = ...,
+        sampling: Literal["cross_sectional", "case_control"] | None = ...,
+        prevalence: SupportsFloat | None = ...,
+        max_fpr: SupportsFloat | None = ...,
+        min_tpr: SupportsFloat | None = ...,
+        replicates: SupportsIndex | None = ...,
+        seed: SupportsIndex | None = ...,
+        confidence_level: SupportsFloat | None = ...,
+        ci_method: Literal["auto", "delong", "logit", "bootstrap", "none"] | None = ...,
+        direction: Literal["higher", "lower"] | None = ...,
+        measure: Literal[
+            "auc",
+            "partial_auc",
+            "average_precision",
+            "concordance",
+            "sensitivity_at_specificity",
+            "specificity_at_sensitivity",
+            "sensitivity",
+            "specificity",
+            "ppv",
+            "npv",
+            "accuracy",
+            "f1",
+            "predicted_prevalence",
+            "net_benefit",
+            "brier",
+            "log_loss",
+            "observed_expected",
+        ]
+        | None = ...,
+        threshold: SupportsFloat | None = ...,
+        target: SupportsFloat | None = ...,
+        lower: Iterable[_Text] | _Text | None = ...,
+        reference: _Text | None = ...,
+        label_column: _Text | None = ...,
+        score_column: _Text | None = ...,
+        weight_column: _Text | None = ...,
+        frequency_column: _Text | None = ...,
+        cluster_column: _Text | None = ...,
+        timestamp_column: _Text | None = ...,
+        time_column: _Text | None = ...,
+        sheet: _Text | None = ...,
+        score_columns: Iterable[_Text] | _Text | None = ...,
+    ) -> Result:
+        """Many scores of the same rows: a ranking, one test of all, and adjusted differences.
+
+        Args:
+            table: A data frame, a dict of columns, or the path of a file or a folder of parts.
+            group_by: The columns, or the summaries' keys, that split the data into groups.
+            window: Also split the data by its timestamps: `hour`, `day`, `week`, `month`,
+                `quarter`, `year`, or a count and a unit, such as `15min`, `6h` or `7d`. Weeks
+                start on Monday.
+            rolling: How many windows each result covers: its own and those before it, empty
+                ones included. Default: 1.
+            timezone: The IANA zone of windows, and of timestamps that have no offset. Default:
+                UTC.
+            timestamp_unit: For timestamps that are numbers since 1970. Not needed for times
+                from 1990 to 2100.
+            positive_label: Needed unless labels are 0/1, -1/1, true/false, yes/no or
+                positive/negative.
+            missing: What to do with a row that has a missing value. Dropped rows are counted.
+                With `adjust`, labelled rows of like score stand in for rows without a label,
+                and other rows are dropped. Default: error.
+            horizon: With follow-up times: the time by which the event makes a row positive, in
+                their unit.
+            labels: Each row's true class.
+            scores: Each row's score.
+            weights: Sampling weights, such as 100 for a negative that was kept one time in 100.
+            frequencies: Whole numbers: how many times each row occurs.
+            clusters: Rows with the same value, such as a patient, are not independent.
+            groups: For each name, each row's value. Every combination gets a result of its own.
+            timestamps: For `window`: RFC 3339, or numbers since 1970.
+            times: How long each row was followed. Its label says whether that ended in the
+                event.
+            positive_scores: The positives' scores. With `negative_scores`, in place of labelled
+                rows.
+            negative_scores: The negatives' scores.
+            histogram: Each class's counts in bins of the score, in place of rows. A dict with
+                edges, positive, negative.
+            binormal: Each class's mean and standard deviation, in place of rows. A dict with
+                positive, negative.
+            summaries: Results of `summaries`, in place of their rows. They are merged. A list
+                of dicts with summary, key, timestamp, until.
+            named_scores: For each name, each row's score. A row that lacks any of them is
+                missing for all.
+            sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
+                is `case_control` for two samples, histograms and models, and `cross_sectional`
+                otherwise.
+            prevalence: Replaces the data's own, in every group.
+            max_fpr: A partial area over FPR from 0 to this.
+            min_tpr: A partial area over TPR from this to 1.
+            replicates: How many times a bootstrap resamples. Default: 2000.
+            seed: Of a bootstrap's random numbers. The same seed gives the same interval.
+                Default: 0.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
+            ci_method: `auto` holds its coverage in small samples; `delong` is Wald's interval,
+                as in pROC. Default: auto.
+            direction: `higher`: a row is predicted positive when score >= threshold. `lower`:
+                when <=. Default: higher.
+            measure: What is compared. Default: auc.
+            threshold: Turns scores into predictions, for a measure of predictions such as
+                sensitivity. For `net_benefit` it is also the risk whose odds a false positive
+                costs.
+            target: The specificity for `sensitivity_at_specificity`, or the sensitivity for the
+                reverse.
+            lower: The scores whose lower values look positive.
+            reference: The score that each other is compared with. Without it, all pairs are
+                compared.
+            label_column: The column of true classes. Default: label.
+            score_column: The column of scores. A member of a list or a struct is written
+                `probability[1]` or `prediction.score`. Default: score.
+            weight_column: Sampling weights.
+            frequency_column: Whole numbers: how many times each row occurs.
+            cluster_column: Rows with the same value, such as a patient, are not independent.
+            timestamp_column: For `window`. Default: timestamp.
+            time_column: How long each row was followed. Its label says whether that ended in
+                the event.
+            sheet: The sheet of a workbook. By default, the first visible one that has the named
+                columns.
+            score_columns: The two or more columns to compare. A row that lacks any of them is
+                missing for all.
         """
     def concordance(
         self,
@@ -1128,6 +1281,8 @@ class Calls:
             "partial_auc",
             "average_precision",
             "concordance",
+            "sensitivity_at_specificity",
+            "specificity_at_sensitivity",
             "sensitivity",
             "specificity",
             "ppv",

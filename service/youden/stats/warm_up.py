@@ -10,6 +10,7 @@ from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.inference.variance import paired_spread
 from youden.stats.kernels.compiler import warming_up
+from youden.stats.kernels.screening import placement_sums
 from youden.stats.kernels.sorting import FEW_ROWS
 from youden.stats.multiclass.scores import RowScores
 
@@ -29,5 +30,6 @@ def warm_up() -> None:
             measure_auc(tally_rows(sample, 1))
         paired = measure_auc(tally_rows(Sample(positive, distinct), 1, keep_rows=True))
         paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
+        placement_sums(distinct, 1, positive, counted)
         RowScores.of(counted % 2, [distinct, distinct])
         measure_concordance(tally_follow_up(Sample(positive, distinct, times=distinct), 1), [None])

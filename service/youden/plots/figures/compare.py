@@ -11,7 +11,7 @@ def figure(subject: Subject) -> Figure:
     reply, options = subject.reply, subject.options
     label = f"Difference in {options.definition.title}"
     if reply.get("groups"):
-        return [[by_group(reply, "difference", label, 0, options.window)]]
+        return [[by_group(reply, "difference", label, 0, options.window, options.rolling)]]
     names = subject.score_name, getattr(options, "baseline_score_column", None) or "Baseline"
     sides = list(zip(names, (reply["estimate"], reply["baseline_estimate"]), strict=True))
     difference = reply["difference"]

@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from youden.plots.chart import Chart, Figure, Mark, Series, guide
-from youden.plots.curves import overlaid
+from youden.plots.curves import captioned, overlaid
 from youden.plots.subject import Subject
 from youden.plots.wording import (
     is_number,
     percent,
-    titled,
     why_null,
     with_interval,
 )
@@ -40,10 +39,11 @@ def precision_recall_chart(reply: Reply, series: list[Series] | None = None) -> 
     series = series or overlaid(reply, precision_recall_curve, "average_precision")
     if is_number(prevalence := reply["prevalence"]):
         series.append(guide((0, 1), (prevalence,) * 2, "Prevalence", percent(prevalence)))
-    return Chart(
-        titled("Precision and recall", reply, reply["average_precision"]),
+    chart = Chart(
+        "Precision and recall",
         "Recall (sensitivity)",
         "Precision (PPV)",
         series,
         why_blank=why_null(reply, "average_precision"),
     )
+    return captioned(chart, reply, reply["average_precision"])

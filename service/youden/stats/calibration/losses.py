@@ -28,7 +28,7 @@ from youden.stats.summary.sums import Sums
 LARGE_LOSS = 3.0
 """The log loss of one confident mistake, which a small sample may not have met yet."""
 LEAST_RISK = 1e-50
-"""A mean risk under this counts as 0, since the variance of O:E would overflow."""
+"""A risk under this counts as 0 in O:E, whose variance would otherwise overflow."""
 LARGEST_LOSS = 745
 """That of the least probability that a double holds. Only a damaged summary has a larger mean."""
 ClassSums: TypeAlias = tuple[Sums | None, Sums | None]
@@ -119,12 +119,10 @@ class Losses:
         """The share of events over the mean predicted risk; NaN when no risk is predicted."""
         mixture, observed = self.mixture, self.mixture.class_shares[0]
         events = np.ones(len(self.scores)), np.zeros(len(self.scores))
-        risks = self.scores, self.scores
-        if mixture.mean(risks) < LEAST_RISK:
-            risks = (np.zeros(len(self.scores)),) * 2
+        risks = (np.where(self.scores < LEAST_RISK, 0.0, self.scores),) * 2
         value, influence = mixture.quotient(events, risks)
         expected, bounds = self._exact_mean(lambda _, sums: sums.scores), None
-        if expected > 0 and not math.isnan(value):
+        if expected > LEAST_RISK and not math.isnan(value):
             value = observed / expected
         else:
             expected = mixture.mean(risks)

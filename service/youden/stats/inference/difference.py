@@ -33,7 +33,7 @@ class Mover(Interval):
     def _reach(self, own: float, other: float) -> float:
         if math.isinf(own + other):
             return math.inf
-        return math.sqrt((own - other) ** 2 + 2 * (1 - self.correlation) * own * other)
+        return math.hypot(own - other, math.sqrt(2 * (1 - self.correlation) * own * other))
 
 
 def difference_interval(
@@ -83,22 +83,30 @@ def score_difference(
     """Of two statistics of the kind of `like`. `spreads` are `variance`'s independent parts."""
     unseen, higher = 0.0, max(first.value, second.value)
     if like.is_pairwise:
-        unseen = sum(borrowed_variance(part.by_class, part.sizes, higher) for part in spreads)
+        lent = sum(_of_a_row_of_the_larger(part.by_class, part.sizes) for part in spreads)
+        for part in spreads:
+            unseen += borrowed_variance(part.by_class, part.sizes, higher, lent / len(spreads))
     ceiling = like.bounds[1] if like.scale.name == "logit" else math.inf
     return ScoreDifference(first, second, variance, df, max(unseen, 0.0), ceiling)
 
 
 def borrowed_variance(
-    by_class: tuple[float, float], sizes: tuple[float, float], auc: float
+    by_class: tuple[float, float], sizes: tuple[float, float], auc: float, lent: float | None = None
 ) -> float:
     """What a much smaller class would add to an AUC's variance if it varied as the larger does.
 
     Where ROC curves cross, one score's errors can lie in a few rows of the smaller class, which a
     sample often lacks. The loan fades as errors are seen, and as the classes near one size; the
-    cube keeps the power of classes within 1:2. It is negative if that class varies more.
+    fourth power spares classes within 1:2. It is negative if the smaller class varies more.
+    `lent` replaces the variance of one row of the larger class, as two samples share theirs.
     """
-    (few, own), (many, other) = sorted(zip(sizes, by_class, strict=True))
-    return doubt(few * auc * (1 - auc)) * (1 - few / many) ** 3 * (other * many / few - own)
+    (few, own), (many, _) = sorted(zip(sizes, by_class, strict=True))
+    lent = _of_a_row_of_the_larger(by_class, sizes) if lent is None else lent
+    return doubt(few * auc * (1 - auc)) * (1 - few / many) ** 4 * (lent / few - own)
+
+
+def _of_a_row_of_the_larger(by_class: tuple[float, float], sizes: tuple[float, float]) -> float:
+    return math.prod(max(zip(sizes, by_class, strict=True)))
 
 
 def _unpaired(first: Measured, second: Measured) -> tuple[float, float]:

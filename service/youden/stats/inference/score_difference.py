@@ -13,8 +13,9 @@ from youden.stats.inference.intervals import Interval, from_student, standardise
 from youden.stats.roots import root_between
 
 PRIOR_EVENTS = 0.3
-"""So many events' worth of the two terms' common dispersion is added to each one's own, which
-gives one to a term that has no error. Fewer lose size, and more lose power."""
+"""Between samples of one size, each term's dispersion takes in so many events' worth of their
+common one, which gives one to a term that has no error. A smaller sample takes in more, in
+proportion. Fewer lose size, and more lose power."""
 PRECISION = 1e-10
 """Of a limit, as a share of its distance from the estimate."""
 
@@ -43,8 +44,10 @@ class ScoreDifference(Interval):
         ceiling: float = 1.0,
     ) -> None:
         self.value, self.terms = first.value - second.value, (first, second)
-        self.variance, self.df, self.unseen, self.ceiling = variance, df, unseen, ceiling
+        self.variance, self.df, self.ceiling = variance, df, ceiling
         self._one_row = max(first.one_row, second.one_row)
+        # Rows that the sample lacks need add no more than if they made up half of the difference.
+        self.unseen = min(unseen, self._one_row * abs(self.value) / 2)
         self._rescaled: Callable[[float], float] = lambda null: variance
         if ceiling < math.inf:
             self._rescaled = _rescaling(first, second, variance, ceiling)
@@ -102,10 +105,11 @@ def _rescaling(
     """
     terms = first, second
     binomials = [max(term.value * (1 - term.value / ceiling), 0.0) for term in terms]
-    common = sum(term.variance / term.one_row for term in terms) / (sum(binomials) or math.inf)
-    lines = []
-    for term, binomial in zip(terms, binomials, strict=True):
-        prior = PRIOR_EVENTS * term.one_row
+    squares = sum(term.variance / term.one_row / term.one_row for term in terms)
+    events = sum(binomial / term.one_row for term, binomial in zip(terms, binomials, strict=True))
+    common, lines = squares / (events or math.inf), []
+    for term, other, binomial in zip(terms, terms[::-1], binomials, strict=True):
+        prior = PRIOR_EVENTS * term.one_row * (term.one_row / other.one_row)
         slope = (term.variance + prior * term.one_row * common) / (binomial + prior)
         lines.append((term.variance - slope * binomial, slope))
     (start, slope), (other_start, other_slope) = lines

@@ -1,6 +1,6 @@
 """The one list of measures. Each works in every comparison, and through every door."""
 
-from youden.stats.measures import areas, concordance, probabilities, rates
+from youden.stats.measures import areas, concordance, probabilities, rates, targets
 
 MEASURES = {
     measure.name: measure
@@ -9,6 +9,8 @@ MEASURES = {
         areas.PARTIAL_AUC,
         areas.AVERAGE_PRECISION,
         concordance.CONCORDANCE,
+        targets.SENSITIVITY_AT_SPECIFICITY,
+        targets.SPECIFICITY_AT_SENSITIVITY,
         rates.SENSITIVITY,
         rates.SPECIFICITY,
         rates.PPV,
