@@ -98,10 +98,11 @@ def test_a_quantiles_limits_are_its_order_statistics(api):
     found = api.ok(
         "thresholds", labels=labels, scores=scores, criterion="min_specificity", target=0.95
     )
-    ranks = [
-        list(negatives).index(found["threshold_interval"][end]) + 1 for end in ("upper", "lower")
-    ]
-    assert ranks == pytest.approx([low, high + 1], abs=1)
+    lower, upper = found["threshold_interval"].values()
+    assert list(negatives).index(lower) == pytest.approx(high, abs=1)
+    # The strict end is the next positive's score, which finds as many with fewer alarms.
+    positives = scores[labels == 1]
+    assert upper in [positives[positives > negatives[int(low) - k]].min() for k in (1, 2)]
 
 
 def test_too_few_negatives_leave_the_threshold_unbounded(api):

@@ -58,6 +58,8 @@ def _at_rate(
     errors = np.array([1 - criterion.target])
     sizes = tradeoff.sizes(tradeoff.last_within(errors))
     ends = np.concatenate([tradeoff.farthest(errors, sizes, z, side) for side in (-1, 1)])
+    # Of thresholds that gain as much, the one that errs least is the one chosen.
+    ends[0] = np.searchsorted(tradeoff.free, tradeoff.free[ends[0]])
     first, last = sorted(tradeoff.on_curve(ends).tolist())
     return estimate, (first, last)
 

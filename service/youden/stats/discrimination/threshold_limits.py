@@ -88,21 +88,22 @@ def optimum_limits(
         tally, curve, points, chosen, (gain + gain[place]) / 2, (loss + loss[place]) / 2
     )
     variance, unevenness = contest.margins()
-    # A rival can only be found worse, so its test is one-sided. But where the gradient turns, the
-    # rows that both thresholds flag move the optimum too, and those can move it either way.
-    one_sided = max(-float(ndtri(2 * normal_tail(z))), 0.0)
-    variance *= (one_sided / z) ** 2 if z else 0
-    variance += (gain - gain[place]) ** 2 * tpr[place] * (1 - tpr[place]) / positives
-    variance += (loss - loss[place]) ** 2 * fpr[place] * (1 - fpr[place]) / negatives
     # Half a row is forgiven where one class's rows count for more, and so come in coarse steps.
     shortfall = merit[place] - merit - unevenness / 2
+    # Where the gradient turns, the rows that both thresholds flag move the optimum too.
+    shared = (gain - gain[place]) ** 2 * tpr[place] * (1 - tpr[place]) / positives
+    shared += (loss - loss[place]) ** 2 * fpr[place] * (1 - fpr[place]) / negatives
+    if shared.any():
+        shared *= contest.stretched(z, 0, chosen) ** 2
 
     def unbeaten(deviate: float) -> tuple[int, int]:
-        places = np.flatnonzero(shortfall <= deviate * np.sqrt(variance))
+        places = np.flatnonzero(shortfall <= np.sqrt(deviate * deviate * variance + shared))
         return contest.enclosing(places[0], places[-1])
 
-    found = unbeaten(z)
-    return unbeaten(contest.stretched(z, *found)) if tally.is_clustered else found
+    # A rival can only be found worse, so the test of the rows between is one-sided.
+    one_sided = max(-float(ndtri(2 * normal_tail(z))), 0.0)
+    found = unbeaten(one_sided)
+    return unbeaten(contest.stretched(one_sided, *found)) if tally.is_clustered else found
 
 
 def ppv_limits(
