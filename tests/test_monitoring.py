@@ -1,6 +1,5 @@
-"""examples/monitoring.py, and the SQL recipe as docs/monitoring.md shows it."""
+"""examples/monitoring.py, and the SQL recipe as docs/sql.md shows it."""
 
-import re
 import runpy
 import subprocess
 import sys
@@ -11,30 +10,32 @@ import pyarrow.parquet as pq
 import pytest
 from sklearn.metrics import roc_auc_score
 
+import youden
 from tests.doc_blocks import doc_block
 from tests.support import ROOT, binormal_rows
 
 EXAMPLE = ROOT / "examples" / "monitoring.py"
 
 
-@pytest.mark.parametrize(("flags", "in_brazil"), [([], "ok"), (["--drop"], "ALERT")])
-def test_the_example_alerts_on_a_planted_drop_and_only_there(server, flags, in_brazil):
-    output = subprocess.check_output(
-        [sys.executable, EXAMPLE, "--url", server.url, *flags], text=True
-    )
-    verdicts = dict(re.findall(r"^(\w+): (\w+)", output, re.MULTILINE))
-    assert verdicts == {"BR": in_brazil, "DE": "ok", "JP": "ok"}
+def test_the_example_alarms_on_a_planted_drop_and_only_there(server, tmp_path):
+    command = [sys.executable, EXAMPLE, "--url", server.url, "--drop", "--output", tmp_path]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    assert [line.split(" since 2026-03-13T")[0] for line in lines] == [
+        f"{measure} {state}"
+        for measure in ("psi", "auc")
+        for state in ("BR: ALARM", "DE: ok", "JP: ok")
+    ]
+    assert len((tmp_path / "dashboard.csv").read_text().splitlines()) == 1 + 3 * 330
 
 
-def test_the_example_counts_late_labels_once_and_weighs_negatives_back(server, api):
+def test_the_example_counts_each_row_once_and_weighs_negatives_back():
     example, hours = runpy.run_path(EXAMPLE), 24
-    early = api.ok("auc", summaries=example["summarise_hour"](server.url, 0, 0, False))
-    assert early["n_missing_label"] > 0
+    early, labelled = example["collect"](youden, hours + example["LABEL_DELAY"], False)
+    assert youden.auc(summaries=early[:3])["n_missing_label"] == example["ROWS_PER_HOUR"]
 
-    [week] = example["roll_up"](server.url, example["collect"](server.url, hours, False))
-    result = api.ok("auc", summaries=week)
+    result = youden.auc(summaries=labelled)
     logged = [example["logged_rows"](hour, False) for hour in range(hours)]
-    _, is_fraud, scores, _ = map(np.concatenate, zip(*logged, strict=True))
+    _, is_fraud, scores = map(np.concatenate, zip(*logged, strict=True))
     assert (result["n_positive"], result["n_missing_label"]) == (is_fraud.sum(), 0)
     assert result["n_negative"] < len(scores) / 10
     assert result["weight_negative"] == pytest.approx((~is_fraud).sum(), rel=0.04)
@@ -66,7 +67,7 @@ SHAPES = {
 @pytest.mark.parametrize("is_weighted", [False, True])
 @pytest.mark.parametrize(("shape", "widest"), SHAPES.values(), ids=SHAPES)
 def test_the_sql_recipe_bounds_the_exact_auc(
-    server, api, tmp_path, monkeypatch, shape, widest, is_weighted
+    api, tmp_path, monkeypatch, shape, widest, is_weighted
 ):
     labels, logits = binormal_rows(20_000)
     scores = shape(logits)
@@ -77,7 +78,7 @@ def test_the_sql_recipe_bounds_the_exact_auc(
     pq.write_table(pa.concat_tables([rows, unusable]), "predictions.parquet")
 
     recipe = {}
-    exec(doc_block("monitoring.md", "python", "GROUP BY", server.url), recipe)
+    exec(doc_block("sql.md", "python", "GROUP BY", ""), recipe)
     result, histogram = recipe["result"], recipe["histogram"]
 
     bounds = result["binning_bounds"]

@@ -177,6 +177,14 @@ def test_moments_of_huge_scores_are_kept(api):
     assert (positive.mean, positive.sd, negative.sd) == approx((4e160, 2e160, 1e160))
 
 
+def test_moments_of_scores_far_from_0_are_those_near_it(api):
+    labels, steps = [0, 0, 0, 1, 1, 1], np.array([0, 1, 7, 3, 11, 38])
+    near = api.ok("auc", labels=labels, scores=steps, method="binormal")
+    entries = api.ok("summaries", labels=labels, scores=1e15 + steps)["summaries"]
+    far = api.ok("auc", summaries=entries, method="binormal")
+    assert far["auc"]["value"] == approx(near["auc"]["value"], rel=1e-12)
+
+
 @settings(max_examples=200)
 @given(
     st.sampled_from([name for name in SECOND if len(SECOND[name]["summary"]) < 2000]),

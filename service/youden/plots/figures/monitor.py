@@ -4,7 +4,8 @@ from datetime import datetime
 
 import numpy as np
 
-from youden.plots.chart import BLUE, GREY, INK, VERMILION, Chart, Figure, Limits, Series, Ticks
+from youden.plots.chart import BLUE, GREY, INK, VERMILION, Chart, Figure, Limits, Series
+from youden.plots.estimates import time_axis
 from youden.plots.subject import Subject
 from youden.plots.wording import group_name, level
 from youden.schemas.endpoints.monitor import PSI
@@ -12,7 +13,6 @@ from youden.schemas.results import Reply
 from youden.stats.arrays import Floats
 
 MOST_SEGMENTS = 6
-MOST_TICKS = 5
 LONGEST_NAME = 30
 
 
@@ -21,7 +21,8 @@ def figure(subject: Subject) -> Figure:
     reply, options = subject.reply, subject.options
     title = "PSI" if options.measure == PSI else options.definition.title
     shown = sorted(reply["segments"], key=_urgency)[:MOST_SEGMENTS]
-    charts = [_chart(segment, reply, title[0].upper() + title[1:]) for segment in shown]
+    label = title[0].upper() + title[1:]
+    charts = [_chart(segment, reply, label, options.window) for segment in shown]
     if len(shown) < len(reply["segments"]):
         alarms = sum(bool(segment["alarm"]) for segment in reply["segments"])
         count = f"{len(shown)} of {len(reply['segments']):,} segments"
@@ -34,7 +35,7 @@ def _urgency(segment: Reply) -> tuple[bool, ...]:
     return not segment["alarm"], not segment["silent"], segment["since"] is None, is_unwatched
 
 
-def _chart(segment: Reply, reply: Reply, label: str) -> Chart:
+def _chart(segment: Reply, reply: Reply, label: str, window_length: str) -> Chart:
     windows = segment["windows"]
     starts = [datetime.fromisoformat(window["start"]) for window in windows]
     times = np.array([start.timestamp() for start in starts])
@@ -47,10 +48,10 @@ def _chart(segment: Reply, reply: Reply, label: str) -> Chart:
     is_alarm, is_known = alarms == 1, ~np.isnan(values)
     # A line shows nothing of a window whose neighbours are both empty.
     is_alone = is_known & ~np.append(is_known[1:], False) & ~np.append(False, is_known[:-1])
-    x_limits, ticks = _time_axis(starts)
+    x_limits, ticks = time_axis(starts, window_length)
     y_limits = _limits(np.concatenate((values, lower, upper)))
     divide = np.full(2, datetime.fromisoformat(reply["baseline_until"]).timestamp())
-    normal = Series(times, (lower + upper) / 2, "guide", "Normal range", level(reply), GREY)
+    normal = Series(times, (lower + upper) / 2, "band", "Normal range", level(reply), GREY)
     normal.interval = lower, upper
     series = [
         Series(times, values, "line", "Each window", colour=BLUE),
@@ -86,10 +87,3 @@ def _limits(values: Floats) -> Limits:
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
     room = max(0.06 * (high - low), 1e-3 * abs(high)) or 0.01
     return low - room, high + room
-
-
-def _time_axis(starts: list[datetime]) -> tuple[Limits, Ticks]:
-    first, last = starts[0].timestamp(), starts[-1].timestamp()
-    chosen = starts[:: -(-len(starts) // MOST_TICKS)]
-    ticks = {start.timestamp(): _moment(start.isoformat()).replace(" ", "\n") for start in chosen}
-    return (first - 0.02 * (last - first), last + 0.02 * (last - first)), ticks

@@ -56,7 +56,7 @@ def _of_part(sample: Sample, weight: float, is_labelled: bool) -> Summary:
     sums: list[Sums | None] = [Sums() for _ in Label]
     for label, side in sides.items():
         is_positive = label == Label.POSITIVE if is_labelled else None
-        sums[label] = sums_of(scores, side.mass, 1.0 if weight == VARIOUS else weight, is_positive)
+        sums[label] = sums_of(scores, side, 1.0 if weight == VARIOUS else weight, is_positive)
 
     def table(field: str) -> Numbers:
         rows = [getattr(side, field) for side in sides.values()]

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from youden.stats.arrays import LARGEST, Floats, Numbers, dot, dot_squares
-from youden.stats.discrimination.binormal import Normal
+from youden.stats.arrays import Floats, Numbers, dot
+from youden.stats.core.tally import ClassCounts
+from youden.stats.discrimination.binormal import ClassMoments, moments
 
 _ZERO = Fraction()
 
@@ -23,13 +24,14 @@ class Sums:
     log_loss: Fraction | None = _ZERO
     """Of the scores strictly between 0 and 1; the bins show the others. Version 1 lacks it."""
 
-    def normal(self) -> Normal:
+    def normal(self) -> ClassMoments:
         """The mean and the divisor-n standard deviation; NaN for an empty class."""
         try:
             mean = self.scores / self.mass
-            return Normal(float(mean), _root(self.squares / self.mass - mean * mean))
+            sd = _root(self.squares / self.mass - mean * mean)
+            return ClassMoments(float(mean), sd, float(mean - Fraction(float(mean))))
         except (ArithmeticError, ValueError):  # an empty class, or sums that no scores have
-            return Normal(math.nan, math.nan)
+            return ClassMoments(math.nan, math.nan)
 
 
 def _root(value: Fraction) -> float:
@@ -58,31 +60,23 @@ def _total(values: list[Fraction]) -> Fraction:
     return Fraction(sum(v.numerator * (common // v.denominator) for v in values), common)
 
 
-def sums_of(scores: Floats, mass: Numbers, weight: float, is_positive: bool | None) -> Sums | None:
-    """Of increasing scores whose masses are `weight` times `mass`. None if one is infinite."""
-    present = np.flatnonzero(mass)
-    if not len(present):
-        return Sums()
-    scores, mass = scores[present], mass[present]
-    largest = max(-float(scores[0]), float(scores[-1]))
-    if largest == LARGEST:
+def sums_of(
+    scores: Floats, side: ClassCounts, weight: float, is_positive: bool | None
+) -> Sums | None:
+    """Of a class with rows, its masses times `weight`. None if one of its scores is infinite."""
+    found = moments(side, scores)
+    if not math.isfinite(found.mean + found.residue) or not math.isfinite(found.sd):
         return None
-    # In units of a power of two, and about the median score, so that squares neither overflow nor
-    # cancel, and a constant class has no spread at all.
-    exponent = math.frexp(largest)[1]
-    offsets = np.ldexp(scores, -exponent)
-    total, median = float(mass.sum()), float(offsets[len(offsets) // 2])
-    offsets -= median
-    to_mean = dot(mass, offsets) / total
-    offsets -= to_mean
-    unit, factor = Fraction(2) ** exponent, Fraction(weight)
-    mean, whole = (Fraction(median) + Fraction(to_mean)) * unit, Fraction(total) * factor
-    about_mean = Fraction(dot_squares(mass, offsets)) * unit * unit * factor
-    loss = 0.0 if is_positive is None else _log_loss(scores, mass, is_positive)
-    return Sums(whole, whole * mean, whole * mean * mean + about_mean, Fraction(loss) * factor)
+    mass, sd = Fraction(side.total) * Fraction(weight), Fraction(found.sd)
+    mean = Fraction(found.mean) + Fraction(found.residue)
+    loss = 0.0 if is_positive is None else _log_loss(scores, side.mass, is_positive)
+    return Sums(
+        mass, mass * mean, mass * (mean * mean + sd * sd), Fraction(loss) * Fraction(weight)
+    )
 
 
 def _log_loss(scores: Floats, mass: Numbers, is_positive: bool) -> float:
+    """Of increasing scores, leaving out those that are not strictly between 0 and 1."""
     uncertain = slice(scores.searchsorted(0, "right"), scores.searchsorted(1))
     chances = scores[uncertain]
     return -dot(mass[uncertain], np.log(chances) if is_positive else np.log1p(-chances))
