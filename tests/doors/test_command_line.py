@@ -175,8 +175,10 @@ def test_a_closed_pipe_leaves_the_gate_s_status():
     os.close(reader)
     arguments = ["-c", "from youden.cli import main; main()", "auc", "rows.csv", "--require=auc>1"]
     done = subprocess.run([sys.executable, *arguments], stdout=writer, stderr=subprocess.PIPE)
+    unheard = subprocess.run([sys.executable, *arguments, "-x"], stdout=writer, stderr=writer)
     os.close(writer)
     assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
+    assert unheard.returncode == 2
 
 
 def test_an_interruption_is_quiet(command, monkeypatch):

@@ -1,7 +1,6 @@
 """An endpoint's command, from its arguments to its exit status."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from youden.analyses.shared.endpoint import Endpoint
 from youden.cli import flags
 from youden.cli.inputs import Inputs
 from youden.cli.requirements import Requirement
-from youden.cli.terminal import FAILED, complain, emit, show
+from youden.cli.terminal import FAILED, complain, emit, is_terminal, show
 from youden.engine.flat.printing import printable
 from youden.engine.flat.shape import shape_of
 from youden.errors import Refusal, Unusable, quoted
@@ -88,7 +87,7 @@ def _outputs(endpoint: Endpoint[Any], parsed: Namespace) -> list[tuple[Path | No
         path = None if name == "-" else Path(name)
         suffix = "txt" if path is None else path.suffix.removeprefix(".").lower()
         form = parsed.format or (flags.TEXT if suffix == "txt" else suffix)
-        if path is None and form in _BINARY and sys.stdout.isatty():
+        if path is None and form in _BINARY and is_terminal():
             raise Unusable(f"A terminal cannot show {form}. Name a file with `output`.")
         if path is not None and not path.parent.is_dir():
             raise Unusable(f"`output` names the folder {quoted(path.parent, 200)}. Make it first.")
@@ -110,7 +109,7 @@ def _write(result: Result, path: Path | None, form: str, rows: str | None) -> No
     pieces = result.written(form, rows if form in TABLE_SUFFIXES else None)
     if path is not None:
         write_file(path, pieces)
-    elif sys.stdout.isatty():  # CSV holds names as they came, control characters too
+    elif is_terminal():  # CSV holds names as they came, control characters too
         lines = b"".join(pieces).decode().removesuffix("\n").split("\n")
         show("\n".join(map(printable, lines)))
     else:

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from youden.engine.flat.printing import printable
 from youden.errors import Unusable
@@ -28,21 +28,38 @@ class Parser(argparse.ArgumentParser):
 
 def complain(message: str) -> None:
     """One line on standard error."""
-    print(f"youden: {printable(message.strip())}", file=sys.stderr)
+    _write(sys.stderr, [f"youden: {printable(message.strip())}\n"])
 
 
 def show(text: str) -> None:
-    """Text on standard output, in the terminal's encoding."""
-    emit([f"{text}\n".encode(sys.stdout.encoding, "backslashreplace")])
+    """Text on standard output."""
+    emit([f"{text}\n"])
 
 
-def emit(pieces: Iterable[bytes]) -> None:
+def emit(pieces: Iterable[bytes | str]) -> None:
     """A reader that stops early, as `head` does, is no error: the exit status still counts."""
+    error = _write(sys.stdout, pieces)
+    if error is not None and not isinstance(error, BrokenPipeError):
+        raise Unusable(f"Standard output cannot be written: {error.strerror}.")
+
+
+def is_terminal() -> bool:
+    """Whether standard output is one."""
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
+def _write(stream: TextIO | None, pieces: Iterable[bytes | str]) -> OSError | None:
+    """A stream is None if the shell closed it. Text is escaped where its encoding falls short."""
+    if stream is None:
+        return None
     try:
-        sys.stdout.buffer.writelines(pieces)
-        sys.stdout.buffer.flush()
+        for piece in pieces:
+            if isinstance(piece, str):
+                piece = piece.encode(stream.encoding, "backslashreplace")
+            stream.buffer.write(piece)
+        stream.buffer.flush()
     except OSError as error:
         # Or Python would try to flush again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            raise Unusable(f"Standard output cannot be written: {error.strerror}.") from None
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return error
+    return None
