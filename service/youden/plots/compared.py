@@ -1,49 +1,36 @@
-"""Several scores of one measure: their curves on one chart, beside their estimates."""
-
-from dataclasses import replace
-
-import numpy as np
+"""Several scores of one measure: their curves on one chart, or else their estimates."""
 
 from youden.plots import curves
-from youden.plots.chart import INK, UNIT, Chart, Figure, Series, guide, in_turn
+from youden.plots.chart import INK, UNIT, Chart, Series, guide, in_turn
 from youden.plots.estimates import forest
 from youden.plots.figures.precision_recall import precision_recall_chart, precision_steps
 from youden.plots.figures.roc import range_limit
 from youden.plots.subject import Subject
-from youden.plots.wording import why_null
+from youden.plots.wording import why_null, with_interval
 from youden.stats.inference.intervals import Estimate
 
+SHORT_TITLES = {"auc": "AUC", "partial_auc": "pAUC", "average_precision": "AP"}
 
-def compared(subject: Subject, named: list[tuple[str, Estimate]], title: str, field: str) -> Figure:
-    """The estimates under this title, after the backdrop's curves, which are in their order.
+
+def compared(subject: Subject, named: list[tuple[str, Estimate]], title: str, field: str) -> Chart:
+    """The backdrop's curves, which are in the order of `named`; without any, a forest plot.
 
     `field` is the one whose note says why there may be nothing to draw.
     """
     measure = subject.options.definition
-    ranked = forest(named, capitalised(measure.title), measure.ideal)
-    ranked.title, ranked.why_blank = title, why_null(subject.reply, field)
-    if not subject.backdrop:
-        return [[ranked]]
-    chart = _curves(subject, [name for name, _ in named])
-    chart.why_blank = ranked.why_blank
-    # Each estimate takes the colour of its curve.
-    ranked.series[:1] = [
-        replace(_row(estimate, index), colour=chart.series[index].colour)
-        for index, (_, estimate) in enumerate(named)
-    ]
-    return [[chart], [ranked]]
+    if subject.backdrop:
+        chart = _curves(subject, named)
+    else:
+        chart = forest(named, capitalised(measure.title), measure.ideal)
+    chart.title, chart.why_blank = title, why_null(subject.reply, field)
+    return curves.captioned(chart, subject.reply, named[0][1])
 
 
 def capitalised(title: str) -> str:
     return title[0].upper() + title[1:]
 
 
-def _row(estimate: Estimate, index: int) -> Series:
-    value, lower, upper = np.array([[estimate.value], [estimate.lower], [estimate.upper]], float)
-    return Series(value, np.array([index], float), "rows", interval=(lower, upper))
-
-
-def _curves(subject: Subject, names: list[str]) -> Chart:
+def _curves(subject: Subject, named: list[tuple[str, Estimate]]) -> Chart:
     options, drawn, kind = (
         subject.options,
         subject.backdrop["curves"],
@@ -55,16 +42,16 @@ def _curves(subject: Subject, names: list[str]) -> Chart:
         series = [precision_steps(one["tpr"][1:], one["precision"][1:]) for one in drawn]
     else:
         series = [Series(one["fpr"], one["tpr"]) for one in drawn]
-    for one, name in zip(in_turn(series), names, strict=True):
-        one.name = name
+    short = SHORT_TITLES.get(options.measure, "")
+    for one, (name, estimate) in zip(in_turn(series), named, strict=True):
+        one.name, one.detail = name, f"{short} {with_interval(estimate)}".strip()
     if kind == "decision":
         return _decision_curves(subject, series)
-    unknown = Estimate(None)  # the estimates have a chart of their own
     if kind == "precision_recall":
-        return precision_recall_chart(subject.reply | {"average_precision": unknown}, series)
+        return precision_recall_chart(subject.reply | {"average_precision": named[0][1]}, series)
     if options.region:
         series.append(range_limit(options))
-    return curves.roc_chart(subject.reply | {"auc": unknown}, series)
+    return curves.roc_chart(subject.reply | {"auc": named[0][1]}, series)
 
 
 def _decision_curves(subject: Subject, series: list[Series]) -> Chart:
@@ -77,7 +64,7 @@ def _decision_curves(subject: Subject, series: list[Series]) -> Chart:
     heights = -0.15 * top, 1.08 * top
     guides = [guide((0, 1), (0, 0), "Treat none"), guide((at, at), heights)]
     return Chart(
-        "Decision curves",
+        "",
         "Threshold probability",
         "Net benefit",
         series + guides,

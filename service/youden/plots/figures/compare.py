@@ -4,7 +4,7 @@ from youden.plots.chart import Figure
 from youden.plots.compared import compared
 from youden.plots.estimates import by_group
 from youden.plots.subject import Subject
-from youden.plots.wording import p_value, titled, with_interval
+from youden.plots.wording import p_value, with_interval
 
 
 def figure(subject: Subject) -> Figure:
@@ -14,8 +14,8 @@ def figure(subject: Subject) -> Figure:
         return [[by_group(reply, "difference", label, 0, options.window, options.rolling)]]
     names = subject.score_name, getattr(options, "baseline_score_column", None) or "Baseline"
     sides = list(zip(names, (reply["estimate"], reply["baseline_estimate"]), strict=True))
-    difference = reply["difference"]
-    title = f"{titled(label, reply, difference)}\n{with_interval(difference)}"
+    chart, difference = compared(subject, sides, label, "difference"), reply["difference"]
+    chart.title += f"\n{with_interval(difference)}"
     if difference.lower is not None:
-        title += f", {p_value(reply['p_value'])}"
-    return compared(subject, sides, title, "difference")
+        chart.title += f", {p_value(reply['p_value'])}"
+    return [[chart]]

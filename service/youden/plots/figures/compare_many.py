@@ -1,10 +1,10 @@
-"""The scores' curves on one chart, beside their ranked estimates."""
+"""The scores' curves on one chart, or else their ranked estimates."""
 
 from youden.plots.chart import Figure
 from youden.plots.compared import capitalised, compared
 from youden.plots.estimates import MOST_ROWS
 from youden.plots.subject import Subject
-from youden.plots.wording import p_value, titled
+from youden.plots.wording import p_value
 
 
 def figure(subject: Subject) -> Figure:
@@ -13,7 +13,7 @@ def figure(subject: Subject) -> Figure:
     title = capitalised(measure.title)
     if len(named) > MOST_ROWS:
         title += f", the best {MOST_ROWS} of {len(named):,}"
-    title = titled(title, reply, named[0][1])
+    chart = compared(subject, named[:MOST_ROWS], title, "estimates[0].estimate")
     if reply["omnibus"]["method"]:
-        title += f"\nTest that all are equal: {p_value(reply['omnibus']['p_value'])}"
-    return compared(subject, named[:MOST_ROWS], title, "estimates[0].estimate")
+        chart.title += f"\nTest that all are equal: {p_value(reply['omnibus']['p_value'])}"
+    return [[chart]]

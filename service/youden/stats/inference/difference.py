@@ -33,7 +33,9 @@ class Mover(Interval):
     def _reach(self, own: float, other: float) -> float:
         if math.isinf(own + other):
             return math.inf
-        return math.hypot(own - other, math.sqrt(2 * (1 - self.correlation) * own * other))
+        return math.hypot(
+            own - other, math.sqrt(2 * (1 - self.correlation) * own) * math.sqrt(other)
+        )
 
 
 def difference_interval(
