@@ -34,17 +34,13 @@ def normal_quantile(tail):
         return mp.sqrt(2) * mp.erfinv(2 * tail - 1)
 
 
-def owens_t(h, a):
-    return mp.quad(lambda x: mp.exp(-h * h * (1 + x * x) / 2) / (1 + x * x), [0, a]) / (2 * mp.pi)
-
-
 PLAIN = {
     "ndtr": (mp.ncdf, product(SIGNED)),
     "ndtri": (normal_quantile, product(TAILS)),
     "expit": (lambda x: 1 / (1 + mp.exp(-x)), product([-700.0, *SIGNED, 700.0])),
     "logit": (lambda p: mp.log(p / (1 - p)), product(TAILS)),
+    "entr": (lambda p: -p * mp.log(p), product(TAILS)),
     "xlogy": (lambda x, y: x * mp.log(y), product([0.0, 0.5, 1e18], TAILS)),
-    "owens_t": (owens_t, product([-7.1, -1.0, 0.0, 0.3, 2.0, 7.1], [1e-4, 0.2, 3**-0.5, 1.0])),
 }
 
 
@@ -102,6 +98,12 @@ def test_students_quantiles_and_tails(df):
         if t < 1e150 or z < 20:
             assert student_tail(t, df) == close(mp.ncdf(-z), 1e-7), z
             assert from_student(t, df) == pytest.approx(z, abs=1e-8), z
+
+
+@pytest.mark.parametrize("df", [4.0, 6.0])
+def test_students_quantile_is_above_zero_beside_the_median(df):
+    """`stdtrit` is 0 there."""
+    assert to_student(1e-12, df) == pytest.approx(1e-12, rel=0.07, abs=0)
 
 
 def test_every_function_in_use_is_checked_here():

@@ -1926,30 +1926,52 @@ class Calls:
         /,
         *,
         auc: SupportsFloat | None = ...,
+        null_auc: SupportsFloat | None = ...,
+        baseline_auc: SupportsFloat | None = ...,
+        correlation: SupportsFloat | None = ...,
+        margin: SupportsFloat | None = ...,
+        ci_method: Literal["auto", "delong"] | None = ...,
+        sensitivity: SupportsFloat | None = ...,
+        specificity: SupportsFloat | None = ...,
+        null_sensitivity: SupportsFloat | None = ...,
+        null_specificity: SupportsFloat | None = ...,
         power: SupportsFloat | None = ...,
         alpha: SupportsFloat | None = ...,
         alternative: Literal["two_sided", "greater"] | None = ...,
-        negatives_per_positive: SupportsFloat | None = ...,
-        sensitivity: SupportsFloat | None = ...,
-        specificity: SupportsFloat | None = ...,
         half_width: SupportsFloat | None = ...,
         confidence_level: SupportsFloat | None = ...,
+        negatives_per_positive: SupportsFloat | None = ...,
         sampling: Literal["cross_sectional", "case_control"] | None = ...,
         prevalence: SupportsFloat | None = ...,
     ) -> Result:
         """How many cases a study needs.
 
         Args:
-            auc: The AUC to tell from 0.5.
-            power: Default: 0.8.
-            alpha: Default: 0.05.
-            alternative: One of two_sided, greater. Default: two_sided.
-            negatives_per_positive: Default: 1.
-            sensitivity: The sensitivity that is anticipated.
-            half_width: Half the width wanted of each rate's interval.
-            confidence_level: Default: 0.95.
+            auc: The AUC that is expected.
+            null_auc: The AUC that the study is to rule out; 0.5 by default.
+            baseline_auc: The AUC expected of another marker on the same cases, to be told from
+                `auc`.
+            correlation: With `baseline_auc`: that of the two markers' scores, within a class.
+            margin: With `baseline_auc` and `greater`: how far below it `auc` may be and still
+                pass. Default: 0.
+            ci_method: The test of AUCs to plan for. `delong` gives the sizes of pROC's
+                `power.roc.test`. Default: auto.
+            sensitivity: The sensitivity that is expected.
+            specificity: The specificity that is expected.
+            null_sensitivity: The sensitivity that the study is to show the test exceeds.
+            null_specificity: The specificity that the study is to show the test exceeds.
+            power: The chance of finding the difference if it is there; for two rates, of each.
+                Default: 0.8.
+            alpha: The test's size: its chance of a false finding. Default: 0.05.
+            alternative: Whether the test is two-sided or one-sided. Default: two_sided.
+            half_width: Half the width wanted of the interval of the AUC, of the difference, or
+                of each rate.
+            confidence_level: Of the interval that `half_width` is of. Default: 0.95.
+            negatives_per_positive: How many negatives are recruited for each positive. Default:
+                1.
             sampling: `cross_sectional`, the default when `prevalence` is given, recruits
                 without regard to class, so that the prevalence sets the classes' shares.
+            prevalence: The share of positives among those recruited.
         """
     def summaries(
         self,
