@@ -16,6 +16,7 @@ from youden.stats.inference.intervals import FARTHEST_DEVIATE, from_student, to_
 DEVIATES = 1e-12, 1e-4, 0.3, 1.0, 1.96, 3.3, 7.13, 15.0, 26.0, FARTHEST_DEVIATE
 SIGNED = [sign * z for z in DEVIATES for sign in (-1, 1)]
 TAILS = 1e-300, 1e-100, 1e-20, 5e-13, 1e-5, 0.025, 0.3, 0.5 - 1e-12, 0.8, 1 - 1e-12
+FROM_MEAN = -0.7, 0.01, 2.0, 30.0
 DEGREES = 1.0, 1.37, 2.0, 4.0, 6.0, 19.5, 1000.0, 1e6, 1e10, 1e16
 
 
@@ -32,25 +33,6 @@ def many_digits():
 def normal_quantile(tail):
     with mp.workdps(330):
         return mp.sqrt(2) * mp.erfinv(2 * tail - 1)
-
-
-PLAIN = {
-    "ndtr": (mp.ncdf, product(SIGNED)),
-    "ndtri": (normal_quantile, product(TAILS)),
-    "expit": (lambda x: 1 / (1 + mp.exp(-x)), product([-700.0, *SIGNED, 700.0])),
-    "logit": (lambda p: mp.log(p / (1 - p)), product(TAILS)),
-    "entr": (lambda p: -p * mp.log(p), product(TAILS)),
-    "xlogy": (lambda x, y: x * mp.log(y), product([0.0, 0.5, 1e18], TAILS)),
-}
-
-
-@pytest.mark.parametrize("name", PLAIN)
-def test_a_function_has_its_true_values(name):
-    truth, grid = PLAIN[name]
-    for arguments in grid:
-        expected = close(truth(*map(mp.mpf, arguments)))
-        assert getattr(special, name)(*arguments) == expected, arguments
-        assert getattr(cython_special, name)(*arguments) == expected, arguments
 
 
 def beta_below(a, b, logit):
@@ -72,6 +54,43 @@ def beta_below(a, b, logit):
 
     area = integrate.quad(relative, 0, math.inf, epsabs=0, epsrel=1e-10)[0]
     return area * step * mp.exp(height - mp.loggamma(a) - mp.loggamma(b) + mp.loggamma(a + b))
+
+
+def kolmogorov_tail(x):
+    return 2 * mp.fsum((-1) ** (k - 1) * mp.exp(-2 * (k * x) ** 2) for k in range(1, 200))
+
+
+PLAIN = {
+    "ndtr": (mp.ncdf, product(SIGNED)),
+    "ndtri": (normal_quantile, product(TAILS)),
+    "expit": (lambda x: 1 / (1 + mp.exp(-x)), product([-700.0, *SIGNED, 700.0])),
+    "logit": (lambda p: mp.log(p / (1 - p)), product(TAILS)),
+    "entr": (lambda p: -p * mp.log(p), product(TAILS)),
+    "kolmogorov": (kolmogorov_tail, product([0.05, 0.3, 0.82, 0.83, 1.36, 4.0, 18.0])),
+    "chdtrc": (
+        lambda df, x: mp.gammainc(df / 2, x / 2, regularized=True),
+        [(df, df + z * math.sqrt(2 * df)) for df in (1.0, 2.0, 9.0, 500.0, 1e5) for z in FROM_MEAN],
+    ),
+    "fdtrc": (
+        lambda top, bottom, x: beta_below(bottom / 2, top / 2, mp.log(bottom / (top * x))),
+        [
+            (df, other, 1 + z * math.sqrt(2 / df))
+            for df in (1.0, 4.0, 1e5)
+            for other in DEGREES
+            for z in FROM_MEAN
+        ],
+    ),
+    "xlogy": (lambda x, y: x * mp.log(y), product([0.0, 0.5, 1e18], TAILS)),
+}
+
+
+@pytest.mark.parametrize("name", PLAIN)
+def test_a_function_has_its_true_values(name):
+    truth, grid = PLAIN[name]
+    for arguments in grid:
+        expected = close(truth(*map(mp.mpf, arguments)))
+        assert getattr(special, name)(*arguments) == expected, arguments
+        assert getattr(cython_special, name)(*arguments) == expected, arguments
 
 
 @pytest.mark.parametrize("hits", [0.01, 1.0, 7.5, 999.0, 1000.0, 1e6, 9e9, 2e10, 2.0**53])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from scipy.special import cython_special as special
 
@@ -71,6 +72,7 @@ def binomial_tail(hits: float, misses: float, logit: float) -> float:
     return special.betaincc(misses + 1, hits, special.expit(-logit))
 
 
+@lru_cache(maxsize=4096)  # small groups, and a rate and its complement, ask for the same counts
 def _lowest_logit(hits: float, misses: float, tail: float) -> float:
     """The rate at which so many hits or more have this chance.
 

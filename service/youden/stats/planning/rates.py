@@ -24,7 +24,7 @@ class RateTest:
 
     def power(self, size: int) -> float:
         """Exact, from the binomial."""
-        return self._chance(float(size - self._misses_allowed(size)), size)
+        return self._chance(size - self._misses_allowed(size), size)
 
     def smooth_power(self, size: float, offset: float = 0.5) -> float:
         """Whole counts put the hits needed above the critical number, by an `offset` of 0 to 1."""
@@ -58,7 +58,9 @@ class RateTest:
 
     def _chance(self, hits: float, size: float) -> float:
         """Of so many hits or more."""
-        return binomial_tail(hits, size - hits, special.logit(self.rate)) if hits <= size else 0.0
+        if hits > size:
+            return 0.0
+        return binomial_tail(float(hits), float(size - hits), special.logit(self.rate))
 
 
 def trials_for_half_width(rate: float, half_width: float, z: float) -> float:
