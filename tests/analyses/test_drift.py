@@ -160,6 +160,16 @@ def test_a_table_is_split_and_its_groups_and_windows_matched(api):
     assert "Estimated AUC" in drawing.text
 
 
+def test_a_baseline_that_was_verified_by_score_is_not_misread(api):
+    rows = drawn(11, 20_000)
+    is_verified = (rows["scores"] > 0.9) | (np.arange(20_000) % 5 == 0)
+    baseline = rows | {"labels": np.where(is_verified, rows["labels"], None)}
+    for missing in ("error", "adjust"):
+        reply = api.ok("drift", scores=rows["scores"], baseline=baseline, missing=missing)
+        assert reply["ks"] == 0
+        assert reply["estimated"]["prevalence"]["value"] == approx(rows["labels"].mean(), abs=0.01)
+
+
 def test_what_cannot_be_compared_gets_a_message(api):
     assert "`baseline`" in api.refused("drift", scores=[1, 2])
     assert "no labels" in api.refused("drift", scores=[1], baseline={"scores": [2]}, threshold=1)

@@ -148,6 +148,23 @@ def test_scores_are_watched_with_no_labels_at_all(api, options):
     assert api.ok("monitor", summaries=entries["summaries"], **request) == reply
 
 
+def test_predictions_are_watched_with_no_labels(api):
+    table = logged(worse=range(60, HOURS), lift=1)
+    of_scores = watched(api, table, measure="predicted_prevalence", threshold=0.4)
+    table = {"p": table["score"] >= 0.4, "timestamp": table["timestamp"], "c": table["c"]}
+    reply = watched(api, table, measure="predicted_prevalence", prediction_column="p")
+    assert reply["segments"] == of_scores["segments"]
+    assert "`psi` needs scores" in sent(api, table, measure="psi", prediction_column="p").text
+
+
+def test_censored_follow_up_is_watched(api):
+    table = logged(worse=range(45, 55), hours=range(55))
+    table["time"] = np.random.default_rng(0).exponential(np.where(table["label"], 1, 4))
+    assert watched(api, table, measure="concordance", time_column="time")["alarm"]
+    assert watched(api, table, time_column="time", horizon=2)["alarm"]
+    assert not watched(api, table, measure="psi", time_column="time", horizon=2)["alarm"]
+
+
 def test_the_psi_of_a_watched_window_is_that_of_drift(api):
     table = logged(hours=range(41))
     [segment] = watched(api, table, measure="psi")["segments"]

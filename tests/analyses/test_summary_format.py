@@ -126,6 +126,7 @@ def test_rows_without_labels_keep_their_scores(api):
     tally = opened(text).without_labels().tally(-1)
     assert tally.scores(slice(None)).tolist() == [0.1, 0.25, 0.75, 0.9]
     assert tally.negative.mass.tolist() == [1, 2, 2, 1]
+    assert opened(text).labelling().positive.mass.tolist() == [1, 0, 0, 1]
     result = api.ok("auc", summaries=stored(text))
     assert (result["auc"]["value"], result["positive_label"]) == (1, "b")
     assert (result["n_negative"], result["n_dropped"], result["n_missing_label"]) == (1, 4, 4)

@@ -1,13 +1,13 @@
 """How far scores have moved from a baseline's, and what their labels should then show."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
 
 import numpy as np
 
-from youden.analyses.shared.baselines import Match, matches
+from youden.analyses.shared.baselines import ABSENT, UNMATCHED, Match, matches, with_groups
 from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.notes import NO_SAMPLE_SIZE, UNDEFINED, Cause, explained, note
 from youden.analyses.shared.provenance import counts, provenance
@@ -32,7 +32,6 @@ from youden.schemas.endpoints.drift import (
 )
 from youden.schemas.results import Note, Reply
 from youden.stats.core.tally import Tally
-from youden.stats.inference.difference import holm
 from youden.stats.inference.intervals import Estimate, critical_value
 from youden.stats.monitoring.distributions import (
     Distribution,
@@ -44,8 +43,6 @@ from youden.stats.monitoring.distributions import (
 from youden.stats.monitoring.estimation import Calibrated, Expectation, Formula
 from youden.stats.summary.binning import Precision
 
-UNMATCHED: Cause = "unmatched", "The baseline has no group with this key."
-ABSENT: Cause = "unmatched", "Only the baseline has this group. Its rows may have stopped coming."
 NO_SCORES: Cause = "undefined", "The data, or its baseline, has no row with a score."
 ONE_CLASS: Cause = "one_class", "The baseline's labelled rows do not hold both classes."
 ONE_UNIT: Cause = "undefined", "The test needs two clusters on each side."
@@ -109,19 +106,9 @@ def drift(submission: Submission, options: DriftOptions, budget: Budget) -> Repl
         elif baseline is None or baseline.data is not match.baseline:
             baseline = _Baseline(match.baseline, precision)
         results.append(_result(match, baseline, options, has_labels=has_labels))
-    overall, *groups = results
     if has_labels:
-        overall["notes"].append(note(SAME_RELATION, "estimated"))
-    reply: Reply = dict(overall)
-    if submission.groups is not None:
-        adjusted = holm(np.array([result["p_value"] for result in groups], float))
-        for result, p_value in zip(groups, adjusted.tolist(), strict=True):
-            result["p_value_adjusted"] = p_value
-            untested = [known for known in result["notes"] if known.field == "p_value"]
-            result["notes"] += [replace(known, field="p_value_adjusted") for known in untested]
-        keys = (match.key for match in pairs[1:])
-        reply["groups"] = [{"key": k, "result": r} for k, r in zip(keys, groups, strict=True)]
-    return reply
+        results[0]["notes"].append(note(SAME_RELATION, "estimated"))
+    return with_groups(submission, pairs, results)
 
 
 def _result(

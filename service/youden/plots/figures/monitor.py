@@ -8,7 +8,6 @@ from youden.plots.chart import BLUE, GREY, INK, VERMILION, Chart, Figure, Limits
 from youden.plots.estimates import time_axis
 from youden.plots.subject import Subject
 from youden.plots.wording import group_name, level
-from youden.schemas.endpoints.monitor import PSI
 from youden.schemas.results import Reply
 from youden.stats.arrays import Floats
 
@@ -19,7 +18,7 @@ LONGEST_NAME = 30
 def figure(subject: Subject) -> Figure:
     """Of many segments, those that most need a look."""
     reply, options = subject.reply, subject.options
-    title = "PSI" if options.measure == PSI else options.definition.title
+    title = options.definition.title
     shown = sorted(reply["segments"], key=_urgency)[:MOST_SEGMENTS]
     label = title[0].upper() + title[1:]
     charts = [_chart(segment, reply, label, options.window) for segment in shown]

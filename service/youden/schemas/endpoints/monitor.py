@@ -1,5 +1,6 @@
 """What `monitor` takes and returns."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal, NotRequired, TypeAlias
 
 from pydantic import Field
@@ -12,6 +13,8 @@ from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure
 
 PSI = "psi"
+_LIKE_AUC = replace(MEASURES["auc"], name=PSI, title="PSI", better="lower")
+"""For the options and the data that it takes. It needs a baseline, so it is computed apart."""
 if TYPE_CHECKING:
     WatchedName: TypeAlias = str
 else:
@@ -35,12 +38,11 @@ class MonitorOptions(Measuring):
 
     @property
     def definition(self) -> Measure:
-        """`psi` reads scores and takes no options, as the AUC does."""
-        return MEASURES["auc" if self.measure == PSI else self.measure]
+        return _LIKE_AUC if self.measure == PSI else MEASURES[self.measure]
 
     @property
     def worse(self) -> Literal["higher", "lower", "either"]:
-        better = "lower" if self.measure == PSI else self.definition.better
+        better = self.definition.better
         return "either" if better == "neither" else "lower" if better == "higher" else "higher"
 
 

@@ -97,6 +97,13 @@ class Summary:
         tally.precision = self.precision
         return tally
 
+    def labelling(self) -> Tally:
+        """Counts of rows, those with a label as positives and the others as negatives."""
+        is_known = np.array([stratum.label != Label.UNKNOWN for stratum in self.strata], bool)
+        counts = (self.counts[rows].sum(0, dtype=np.int64) for rows in (is_known, ~is_known))
+        known, unknown = map(ClassCounts.of_counts, counts)
+        return tally_bins(*self.extents(), known, unknown, 1)
+
     def without_labels(self) -> "Summary":
         """Every row as a negative: to be tallied, and not stored, since its strata repeat."""
         strata = tuple(Stratum(Label.NEGATIVE, stratum.weight) for stratum in self.strata)
