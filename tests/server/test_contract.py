@@ -277,3 +277,10 @@ def test_long_replies_are_written_whole(api):
         "auc", labels=labels[:2000], scores=scores[:2000], groups={"g": np.arange(2000) % 200}
     )
     assert len(grouped["groups"]) == 200
+
+
+@every()
+def test_every_option_is_explained(endpoint):
+    models = filter(None, [endpoint.body_model, endpoint.query_model])
+    fields = (item for model in models for item in model.model_fields.items())
+    assert not [name for name, field in fields if not field.description]
