@@ -112,6 +112,9 @@ for more in ({}, design):
         youden.calibration(**rows),
         youden.compare(**rows, baseline_scores=q),
         youden.compare(**rows, baseline_scores=q, measure="brier"),
+        youden.compare_many(labels=y, named_scores={"p": p, "q": q, "pq": p * q}, **more),
+        youden.multiclass(labels=y, class_scores={False: 1 - p, True: p}, **more),
+        youden.drift(scores=q, baseline=rows),
     ):
         print(json.dumps(result))
 """

@@ -61,3 +61,9 @@ def test_keys_and_limits(tmp_path, command, monkeypatch):
         assert command("auc", "rows.csv", "--url", server.url).status == 0
     monkeypatch.setenv("YOUDEN_MAX_ROWS", "5")
     assert youden.auc(**ROWS)["n_positive"] == 5
+
+
+def test_a_server_s_remedy_is_worded_for_the_command_line(server, command):
+    local, remote = (command("auc", *more, stdin=b"PAR1\0") for more in ([], ["--url", server.url]))
+    assert remote.err == local.err
+    assert "to its end" in remote.err

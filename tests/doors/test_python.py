@@ -199,6 +199,7 @@ def test_a_group_may_have_a_field_s_name(door):
         ((), {"labels": Y, "scores": [[0.1, 0.9]] * 10}, "predict_proba"),
         ((), {"labels": "y", "scores": P}, "`labels` is of the type str"),
         ((), {"labels": Y, "scores": P * 1j}, "complex128"),
+        ((), ROWS | {"times": DAYS - DAYS[0], "horizon": 5}, "duration"),
         ((), {"labels": Y, "scores": np.float64(1)}, "single value"),
         ((), {"labels": Y, "scores": P[1:]}, "has 9 values"),
         ((), {"labels": [], "scores": []}, "no rows"),

@@ -14,7 +14,7 @@ from youden.errors import Unusable, quoted
 from youden.ingest.columns import Values
 
 _NOT_ONE_TYPE = (pa.ArrowException, OverflowError, TypeError, ValueError)
-_ARROW_TIME_UNITS = ("D", "s", "ms", "us", "ns")
+_ARROW_TIME_UNITS = {"M": ("D", "s", "ms", "us", "ns"), "m": ("s", "ms", "us", "ns")}
 
 
 def as_text(value: object) -> str:
@@ -86,13 +86,13 @@ def _from_pandas(values: Any, title: str) -> Values:
 
 def _from_numpy(values: Any, title: str) -> Values:
     kind = values.dtype.kind
-    if values.ndim == 0 or kind in "cVm":
+    if values.ndim == 0 or kind in "cV":
         what = "a single value" if values.ndim == 0 else f"of the type {values.dtype}"
         raise Unusable(f"{title} is {what}. Give a number, a text or a date for each row.")
     if values.ndim > 1 or kind in "OT":
         return _from_objects(values.tolist())
-    if kind == "M" and np.datetime_data(values.dtype)[0] not in _ARROW_TIME_UNITS:
-        values = values.astype("datetime64[s]")
+    if kind in "Mm" and np.datetime_data(values.dtype)[0] not in _ARROW_TIME_UNITS[kind]:
+        values = values.astype(f"{kind}8[s]")
     elif kind == "f" and values.itemsize > 8:
         values = values.astype(float)
     elif not values.dtype.isnative:
