@@ -148,6 +148,14 @@ def test_scores_are_watched_with_no_labels_at_all(api, options):
     assert api.ok("monitor", summaries=entries["summaries"], **request) == reply
 
 
+def test_a_fall_in_volume_is_no_drift(api):
+    for seed in range(3):
+        table = logged(seed, hours=range(130))
+        kept = (np.arange(130 * ROWS) < BASELINE * ROWS) | (np.arange(130 * ROWS) % 8 == 0)
+        reply = watched(api, {name: x[kept] for name, x in table.items()}, measure="psi")
+        assert reply["segments"][0]["since"] is None
+
+
 def test_predictions_are_watched_with_no_labels(api):
     table = logged(worse=range(60, HOURS), lift=1)
     of_scores = watched(api, table, measure="predicted_prevalence", threshold=0.4)

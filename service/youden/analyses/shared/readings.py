@@ -17,6 +17,9 @@ from youden.stats.inference.intervals import Estimate
 from youden.stats.inference.scales import POSITIVE, Bounds
 from youden.stats.monitoring.distributions import Distribution, narrowest, pooled, psi
 
+PSI_POWER = 1.25
+"""The PSI of chance falls as one over the rows, and faster while bins hold few. At 1, a fall in
+volume from 200 rows to 40 raised a false alarm in a tenth of weeks."""
 NO_SCORES: Cause = "empty_window", "No row of this window has a score."
 UNLABELLED: Cause = "no_labels", "No row of this window has a label yet."
 NO_BASELINE: Cause = "short_baseline", "No other window of this segment's baseline has a score."
@@ -103,6 +106,6 @@ def _stabilities(
         rest = earlier[index] + later[index + 1] if place < n_baseline else earlier[-1]
         size = tally.negative.size
         found[place] = Reading(
-            Estimate(psi(shares[place], size, rest / rest.sum(), rows)), 1 / size
+            Estimate(psi(shares[place], size, rest / rest.sum(), rows)), size**-PSI_POWER
         )
     return found

@@ -66,7 +66,7 @@ class Cusum:
     def with_risk(cls, risk: float, windows: int, baseline: int, persistence: float) -> "Cusum":
         """One that alarms falsely in so many `windows` with this chance.
 
-        The chance is Siegmund's (1985, Sequential Analysis, 2.57), averaged over the errors that
+        The chance is Siegmund's (1985, Sequential Analysis), averaged over the errors that
         a `baseline` of so many windows leaves in the mean and in the variance of a long sum.
         """
         allowance = min(ALLOWANCE + DOUBT * math.sqrt(persistence / baseline), MOST_ALLOWANCE)
