@@ -160,7 +160,7 @@ def test_every_endpoint_with_every_form(api, endpoint, form, design):
         ("calibration", ROWS | {"direction": "lower"}, "`direction` cannot apply"),
         ("decision-curve", {"histogram": HISTOGRAM | {"edges": [0, 1, 50]}}, "probabilities"),
         ("sample-size", {"auc": 0.8, "power": 0.01}, "`power`"),
-        ("sample-size", {"auc": 0.8, "half_width": 0.1}, "`half_width` cannot apply"),
+        ("sample-size", {"auc": 0.8, "sensitivity": 0.9}, "`sensitivity` cannot apply"),
         ("predictive-values", {"sensitivity": 0.9, "specificity": 0.9}, "`prevalence`"),
     ],
 )
@@ -221,7 +221,7 @@ def test_negotiation(api):
         "application/problem+json, application/json",
     ):
         assert (
-            api.send("sample-size", example, headers={"accept": accept}).json()["n_positive"] == 13
+            api.send("sample-size", example, headers={"accept": accept}).json()["n_positive"] == 15
         )
     assert "application/json" in detail_of(
         api.send("sample-size", example, headers={"accept": "image/png"}), 406
