@@ -30,6 +30,11 @@ def keys(result):
     return [tuple(group["key"].values()) for group in result["groups"]]
 
 
+def without_entries(result):
+    """`summaries` lists an entry for each group, once, beside the overall result."""
+    return {name: value for name, value in result.items() if name != "summaries"}
+
+
 @pytest.mark.parametrize("endpoint", ENDPOINTS)
 @pytest.mark.parametrize("extra", [{}, {"weights": 1 + np.arange(240) % 7}])
 def test_each_group_is_what_its_rows_give_alone(api, endpoint, extra):
@@ -40,8 +45,8 @@ def test_each_group_is_what_its_rows_give_alone(api, endpoint, extra):
         own = {
             name: column[group["key"]["country"] == COUNTRIES] for name, column in columns.items()
         }
-        assert group["result"] == api.ok(endpoint, **own, **options)
-    assert result == api.ok(endpoint, **columns, **options)
+        assert group["result"] == without_entries(api.ok(endpoint, **own, **options))
+    assert without_entries(result) == without_entries(api.ok(endpoint, **columns, **options))
 
 
 @pytest.mark.parametrize("endpoint", [*ENDPOINTS, "compare"])

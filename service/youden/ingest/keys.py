@@ -25,6 +25,7 @@ def read_dimensions(
     keys: Mapping[str, Column], timestamps: Column | None, reading: Reading, budget: Budget
 ) -> list[Dimension]:
     """One for each key, and then one for the windows if there are any."""
+    budget.reserve(cells.bytes_to_encode(*keys.values()))
     dimensions = [_key_dimension(name, column, reading, budget) for name, column in keys.items()]
     if timestamps is not None and reading.window is not None:
         if WINDOW in keys:
@@ -40,7 +41,6 @@ def key_names(values: list[str | None]) -> list[str | None]:
 
 
 def _key_dimension(name: str, column: Column, reading: Reading, budget: Budget) -> Dimension:
-    budget.reserve(cells.bytes_to_encode(column))
     categories = cells.categories(column, "key")
     if reading.lists_groups():
         budget.check_groups(len(categories))

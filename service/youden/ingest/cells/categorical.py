@@ -22,8 +22,10 @@ SPELLINGS_OF_TWO = 200
 _LONG_COLUMN = 2**16
 _SAMPLED = 64
 """One row in this many tells how much of a column is distinct."""
-_COPIES = 5
-"""Of each distinct text: in Arrow's hash table while it doubles, out of it, and respelt."""
+_KEPT_COPIES = 2
+"""Of each distinct text: the one that names it, in a buffer that may be twice too large."""
+_PASSING_COPIES = 3
+"""And those in Arrow's hash table while it doubles, and while the text is respelt."""
 
 
 @dataclass(frozen=True)
@@ -92,24 +94,27 @@ def joint_codes(columns: Sequence[Column]) -> list[Codes]:
     return [recode(part.codes, own) for part, own in zip(found, joint, strict=True)]
 
 
-def bytes_to_encode(column: Column) -> int:
-    """The memory that telling a column's values apart takes, beyond a few bytes for each row.
+def bytes_to_encode(*columns: Column) -> int:
+    """The memory that encoding these columns in turn takes, beyond a few bytes for each row."""
+    sizes = [_distinct_bytes(column) for column in columns]
+    return _KEPT_COPIES * sum(sizes) + _PASSING_COPIES * max(sizes, default=0)
 
-    A random sample holds a larger share of distinct values than the whole, so this errs high.
-    """
+
+def _distinct_bytes(column: Column) -> int:
+    """A random sample holds a larger share of distinct values than the whole, so this errs high."""
     values, size = column.values, column.values.get_total_buffer_size()
     if size < 2**20 or pa.types.is_primitive(values.type):
         return 0
     if pa.types.is_dictionary(values.type):
         chunks: list[Any] = values.chunks
         entries = pa.chunked_array([chunk.dictionary for chunk in chunks])
-        return _COPIES * entries.get_total_buffer_size()  # which counts a shared one once
+        return entries.get_total_buffer_size()  # which counts a shared one once
     if not is_text(values) or len(values) < _LONG_COLUMN:
-        return _COPIES * size
+        return size
     is_sampled = np.zeros(len(values), bool)
     is_sampled[np.random.default_rng(0).integers(len(values), size=len(values) // _SAMPLED)] = True
     distinct = values.filter(pa.array(is_sampled)).unique()
-    return _COPIES * min(size, _SAMPLED * distinct.nbytes)
+    return min(size, _SAMPLED * distinct.nbytes)
 
 
 def through_dictionary(
