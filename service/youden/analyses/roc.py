@@ -15,7 +15,6 @@ from youden.analyses.shared.notes import explained, moved_threshold
 from youden.analyses.shared.provenance import provenance
 from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
-from youden.data.submission import Needs
 from youden.schemas.endpoints.roc import CurveLimits, RocOptions, RocResult
 from youden.schemas.results import Note
 from youden.stats.arrays import Floats
@@ -136,7 +135,6 @@ ENDPOINT = Analysis(
     options=RocOptions,
     result=RocResult,
     analyse=for_each_group(roc),
-    needs=lambda options: Needs(bytes_per_row=96 if options.wants_limits else 64),
     cost=_cost,
     backdrop=area_backdrop,
 )

@@ -121,8 +121,7 @@ class Binormal:
 
     def grid(self, points: int) -> Floats:
         """Up to so many thresholds from (0, 0) to (1, 1), through both classes and their tails."""
-        spacing = np.linspace(-1, 1, (points - 2) // 2 + 2)[1:-1]
-        deviates = 2.5 * spacing + 5.5 * spacing**5
+        deviates = _spread_deviates((points - 2) // 2)
         inner = [side.at(deviates) for side in (self.positive, self.negative)]
         return np.unique(np.concatenate([*inner, [-LARGEST, LARGEST]]))[:: -self.sign].copy()
 
@@ -139,6 +138,13 @@ class Binormal:
             return precision_at(ndtr(a + b * z), ndtr(z), prevalence)
 
         return min(_expectation(precision, a, b, math.inf), 1.0)
+
+
+def _spread_deviates(count: int) -> Floats:
+    """Close together within 2 of 0, where most of a class lies, and reaching out to 8."""
+    spacing = np.arange(1 - count, count, 2) / (count + 1)
+    squares = spacing * spacing
+    return spacing * (2.5 + 5.5 * squares * squares)
 
 
 def _expectation(function: Callable[[Floats], Floats], a: float, b: float, upto: float) -> float:

@@ -21,9 +21,9 @@ JUDGED_POINTS = 200
 """A fit is held against so many points of the empirical curve."""
 NEGLIGIBLE_MISFIT = 0.01
 """A gap in a rate that no figure shows, however sure a large sample makes it."""
-MOST_MISFIT = 1.75, 0.15
+MOST_MISFIT = 1.65, 0.18
 """In standard errors: so many, and so many more for each unit of the log of the smaller class,
-since a finer curve has more places to stray. Set so that about 3% of binormal samples pass it."""
+since a finer curve has more places to stray. Set so that under 3% of binormal samples pass it."""
 
 
 @dataclass(frozen=True, slots=True)

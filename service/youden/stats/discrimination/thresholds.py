@@ -160,6 +160,14 @@ def expected_cells(entries: int) -> int:
     return min(entries, 2 * int(math.log(entries + 1, CELL_GROWTH)) + COARSE_CELLS)
 
 
+def _cell_edges(curve: Curve, chosen: int) -> Indices:
+    """Rivals of the chosen point lie near it, so cells are fine there and coarse far away."""
+    if expected_cells(len(curve) - 1) == len(curve) - 1:
+        return np.arange(len(curve))
+    steps = math.ceil(math.log(len(curve), CELL_GROWTH)) + 1
+    return np.union1d(curve.around(chosen, steps), curve.thinned(COARSE_CELLS))
+
+
 def expected_rates(
     tally: Tally,
     curve: Curve,
@@ -173,13 +181,7 @@ def expected_rates(
     Each replicate chooses anew and is judged on the rows that it left out (Efron 1983, JASA
     78:316). Fewer replicates are drawn than planned if they would pass `most_work`.
     """
-    # Rivals of the chosen point lie near it, so cells are fine there and coarse far away.
-    reach = np.unique(
-        np.rint(CELL_GROWTH ** np.arange(math.log(len(curve), CELL_GROWTH) + 1)).astype(np.intp)
-    )
-    around = np.clip(chosen + np.concatenate((-reach, [0], reach)), 0, len(curve) - 1)
-    edges = np.union1d(around, curve.thinned(COARSE_CELLS))
-    resampler = Resampler([tally], [edges], pooled=False)
+    resampler = Resampler([tally], [_cell_edges(curve, chosen)], pooled=False)
     affordable = max(most_work / resampler.work_per_replicate, FEWEST_REPLICATES)
     plan = replace(plan, replicates=int(min(plan.replicates, affordable)))
 

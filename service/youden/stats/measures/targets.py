@@ -78,6 +78,7 @@ SENSITIVITY_AT_SPECIFICITY = Measure(
     compute=lambda tally, setting: _compute(tally, setting, mirrored=False),
     reads="ranks",
     takes=("target",),
+    curve="roc",
 )
 SPECIFICITY_AT_SENSITIVITY = Measure(
     name="specificity_at_sensitivity",
@@ -85,4 +86,5 @@ SPECIFICITY_AT_SENSITIVITY = Measure(
     compute=lambda tally, setting: _compute(tally, setting, mirrored=True),
     reads="ranks",
     takes=("target",),
+    curve="roc",
 )
