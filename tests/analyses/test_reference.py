@@ -207,6 +207,7 @@ def test_sample_sizes(api):
     for setting in json.loads(reference("power.json"))["settings"]:
         result = api.ok(
             "sample-size",
+            ci_method="delong",
             **{name: setting[name] for name in ("auc", "alpha", "power")},
             negatives_per_positive=setting["controls_per_case"],
             alternative="two_sided" if setting["alternative"] == "two.sided" else "greater",

@@ -15,6 +15,7 @@ from youden.ingest.json.document import read_document
 from youden.ingest.json.forms import read_json_data
 from youden.ingest.sources import Fields, JsonText, Parts, Source
 from youden.ingest.tables import read_table_data
+from youden.ingest.unknown_classes import selective_labels
 from youden.schemas.fields import MOST_LISTED, JsonArray, Request
 from youden.schemas.results import Reply
 
@@ -46,10 +47,13 @@ def run(endpoint: Endpoint[Any], source: Source, budget: Budget) -> Answer:
         assert isinstance(source, Parts)
         return Answer(endpoint, dict(endpoint.inspect(source.parts, options, budget)), options)
     assert isinstance(endpoint, Analysis)
+    needs = endpoint.needs(options)
     if isinstance(source, Parts):
-        submission = read_table_data(source.parts, options, endpoint.needs(options), budget)
+        submission = read_table_data(source.parts, options, needs, budget)
     else:
-        submission = read_json_data(options, endpoint.needs(options), budget)
+        submission = read_json_data(options, needs, budget)
+    if needs.outcome == "two_classes":
+        submission.notes += selective_labels(submission.overall)
     if endpoint.cost is not None:
         budget.pay(endpoint.cost(data, options) for data in _datasets(submission))
     reply = endpoint.analyse(submission, options, budget)

@@ -18,7 +18,7 @@ from youden.ingest.keys import read_dimensions
 from youden.ingest.labels import canonical
 from youden.ingest.outcomes import read_observed
 from youden.ingest.roles import RowColumns
-from youden.ingest.unknown_classes import check_stand_ins, selective_labels
+from youden.ingest.unknown_classes import check_stand_ins
 from youden.ingest.values import Findings, read_frequencies, read_weights
 from youden.schemas.data import Reading
 from youden.schemas.results import Note
@@ -61,8 +61,6 @@ def read_rows(
         timeless = [dimension for dimension in dimensions if not dimension.is_window]
         submission.baseline = _submission(table, present & is_baseline, timeless, needs, budget)
     submission.notes = findings.notes
-    if needs.outcome == "two_classes":
-        submission.notes += selective_labels(submission.overall)
     return submission
 
 

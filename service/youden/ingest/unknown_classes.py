@@ -10,6 +10,7 @@ from youden.stats.core.counting import tally_rows
 from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.thresholds import ks_statistic
+from youden.stats.summary.summary import Summary
 
 MOST_ADJUSTED_SCORES = 8
 """With more, no row is like another in all of them."""
@@ -42,12 +43,15 @@ def check_stand_ins(cases: Cases) -> None:
 
 def selective_labels(data: Dataset) -> list[Note]:
     """A note if the rows that were dropped for their label have other scores than the rest."""
-    cases = data.source
-    assert isinstance(cases, Cases)
-    outcome = cases.outcome
-    if not isinstance(outcome, TwoClasses) or outcome.known is None or outcome.is_adjusted:
+    source = data.source
+    outcome = source.outcome if isinstance(source, Cases) else None
+    if isinstance(source, Summary) and data.n_missing_label:
+        tally = source.labelling()
+    elif isinstance(outcome, TwoClasses) and outcome.known is not None and not outcome.is_adjusted:
+        assert isinstance(source, Cases)
+        tally = tally_rows(Sample(outcome.known, source.first_scores, None, source.frequencies), 1)
+    else:
         return []
-    tally = tally_rows(Sample(outcome.known, cases.first_scores, None, cases.frequencies), 1)
     if not tally.has_both_classes:
         return []
     noise = math.sqrt(1 / tally.positive.total + 1 / tally.negative.total)
@@ -55,6 +59,7 @@ def selective_labels(data: Dataset) -> list[Note]:
         return []
     message = (
         "The rows without a label have other scores than the rest, so leaving them out biases "
-        "these results. If the score decided which were verified, set `missing` to `adjust`."
+        "these results. If the score decided which were verified, send the rows with "
+        "`missing` `adjust`."
     )
     return [Note("selective_labels", "n_missing_label", message)]

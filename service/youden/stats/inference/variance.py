@@ -196,7 +196,8 @@ def _denoised(variance: float, size: float) -> float:
     return 0.0 if variance * size < 1e-24 else variance
 
 
-def _combine(positive: float, negative: float, sizes: tuple[float, float]) -> Spread:
+def spread_of_classes(positive: float, negative: float, sizes: tuple[float, float]) -> Spread:
+    """From the variance that each class brings, and its number of independent units."""
     positive, negative = _denoised(positive, sizes[0]), _denoised(negative, sizes[1])
     variance = positive + negative
     df_positive, df_negative = max(sizes[0] - 1, 1), max(sizes[1] - 1, 1)
@@ -213,7 +214,7 @@ def _of_rows(tally: Tally, sums: tuple[float, float], pooled: bool) -> Spread:
     if pooled:
         positives = negatives = positives + negatives
     sizes = tally.positive.size, tally.negative.size
-    return _combine(sums[0] * unbiased(positives), sums[1] * unbiased(negatives), sizes)
+    return spread_of_classes(sums[0] * unbiased(positives), sums[1] * unbiased(negatives), sizes)
 
 
 def _of_clusters(rows: RowIndex, influence: Floats, pooled: bool) -> Spread:
@@ -223,7 +224,7 @@ def _of_clusters(rows: RowIndex, influence: Floats, pooled: bool) -> Spread:
     *masses, positive, negative = cluster_sums(rows.cluster, sample.positive, influence, mass)
     overall = unbiased(int(np.count_nonzero(masses[0] + masses[1])))
     factors = [overall if pooled else unbiased(int(np.count_nonzero(side))) for side in masses]
-    result = _combine(
+    result = spread_of_classes(
         dot(positive, positive) * factors[0],
         dot(negative, negative) * factors[1],
         (kish(masses[0]), kish(masses[1])),

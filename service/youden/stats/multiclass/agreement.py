@@ -91,7 +91,10 @@ class Agreement:
     def _estimate(self, value: float, gradient: Floats, cautious: float) -> Estimate:
         gradient = np.where(self.matrix > 0, gradient, 0)
         by_row = (gradient - (gradient * self.matrix).sum()).take(self.cell)
-        return self.sample.estimate(float(value), by_row, cautious, self.z)
+        # A class that has shown few hits, or few misses, hides its share of the variance.
+        recall = _divided(self.right, self.true)
+        events = (self.sample.class_sizes * recall * (1 - recall))[self.true > 0].min()
+        return self.sample.estimate(float(value), by_row, cautious, float(events), self.z)
 
 
 def _divided(top: Floats, bottom: Floats) -> Floats:

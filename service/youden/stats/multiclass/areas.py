@@ -15,9 +15,6 @@ from youden.stats.inference.measured import Measured
 from youden.stats.inference.variance import row_influences
 from youden.stats.multiclass.sample import MulticlassSample
 
-SHARING = 2.0
-"""With two classes both AUCs are one, so that their mean has twice the variance of two apart."""
-
 
 @dataclass(frozen=True, slots=True)
 class ClassArea:
@@ -84,13 +81,16 @@ class MeanAreas:
             (weighted, self.weighted + (self.areas - weighted).take(sample.codes), shares),
             (self.against_each / present, (self.pairwise - centres[sample.codes]) / present, equal),
         )
-        macro, by_size, hand_till = (
-            sample.estimate(value, by_row, self._cautious_size(weights), z)
-            for value, by_row, weights in means
-        )
+        macro, by_size, hand_till = (self._estimate(*mean, z) for mean in means)
         return macro, by_size, hand_till
 
-    def _cautious_size(self, weights: Floats) -> float:
-        """That of a mean of independent AUCs, whose negatives are as few as its positives."""
-        sizes = self.sample.class_sizes
-        return CAUTION / 2 / float(np.sum(weights[sizes > 0] ** 2 / sizes[sizes > 0])) / SHARING
+    def _estimate(self, value: float, by_row: Floats, weights: Floats, z: float) -> Estimate:
+        """The cautious size is that of a mean of AUCs with as few negatives as positives.
+
+        k of them vary as k - 1 apart would, as with two classes, where both AUCs are one.
+        """
+        is_present = self.sample.class_sizes > 0
+        sizes, classes = self.sample.class_sizes[is_present], np.count_nonzero(is_present)
+        trials = (classes - 1) / classes / float(np.sum(weights[is_present] ** 2 / sizes))
+        events = trials * value * (1 - value)
+        return self.sample.estimate(value, by_row, CAUTION / 2 * trials, events, z)

@@ -14,9 +14,6 @@ from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Estimate, Wilson, effective_size
 from youden.stats.inference.variance import Spread, spread_of_rows
 
-ERRORS_PER_EVENT = 2.0
-"""A mean over classes has its errors in several, so that it needs more to trust its variance."""
-
 
 @dataclass
 class MulticlassSample:
@@ -84,12 +81,13 @@ class MulticlassSample:
         """From each row's influence, for the whole mass. They sum to zero."""
         return spread_of_rows(self.whole, by_row / self.whole.positive.total, pooled=True)
 
-    def estimate(self, value: float, by_row: Floats, cautious: float, z: float) -> Estimate:
-        """Of a statistic between 0 and 1 that is worth `cautious` trials until errors are seen."""
+    def estimate(
+        self, value: float, by_row: Floats, cautious: float, events: float, z: float
+    ) -> Estimate:
+        """Of a statistic from 0 to 1 that is worth `cautious` trials until `events` accumulate."""
         if math.isnan(value):
             return Estimate(value)
         value, variation = min(max(value, 0.0), 1.0), self.spread(by_row)
-        events = cautious * value * (1 - value) / ERRORS_PER_EVENT
         size = effective_size(value, variation.variance, cautious, events)
         units = self.class_sizes[self.class_sizes > 0]
         # Satterthwaite's rule, as if each class brought a variance of 1 / its size.

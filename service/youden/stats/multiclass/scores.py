@@ -58,8 +58,9 @@ def log_loss(sample: MulticlassSample, own: Floats, z: float) -> Estimate:
     value = float(sample.added(sample.codes, sample.n_classes, losses).sum()) + 0.0
     variation = sample.spread(losses - value)
     units = variation.sizes[0]
+    # A loss is shared among several wrong classes, so it takes twice the mistakes to trust them.
     observed = variation.variance / value if value and variation.variance >= 0 else 0.0
-    dispersion = observed + doubt(units * value / LARGE_LOSS) * max(
+    dispersion = observed + doubt(units * value / LARGE_LOSS / 2) * max(
         LARGE_LOSS / units - observed, 0
     )
     return Dispersed(value, dispersion, variation.df).estimate(z, variation.standard_error)

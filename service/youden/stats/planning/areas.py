@@ -18,7 +18,7 @@ from youden.stats.inference.difference import Mover, borrowed_variance
 from youden.stats.inference.intervals import Interval, Wald, normal_tail
 from youden.stats.inference.measured import AREA_STEP
 from youden.stats.inference.score_difference import ScoreDifference, Term
-from youden.stats.inference.variance import _combine
+from youden.stats.inference.variance import spread_of_classes
 from youden.stats.planning import trials
 from youden.stats.planning.binormal_moments import Pairs, ProbitNormal
 from youden.stats.planning.search import NORMAL_NODES
@@ -105,7 +105,7 @@ class AreaStudy:
         """From each marker's finding and then, if there are two, that of their difference."""
         sizes = classes.positive.total, classes.negative.total
         values = [finding[0] for finding in findings]
-        spreads = [_combine(finding[1], finding[2], sizes) for finding in findings]
+        spreads = [spread_of_classes(finding[1], finding[2], sizes) for finding in findings]
         value, variation = values[-1], spreads[-1]
         if self.is_wald:
             return Wald(value, variation.standard_error, bounds=(-1.0, 1.0))
