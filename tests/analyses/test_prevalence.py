@@ -220,6 +220,12 @@ def test_groups_share_the_fifths_of_all_rows(api, direction):
     assert codes(lower, "intervals[4].likelihood_ratio") == {"undefined"}
 
 
+def test_a_band_of_underflow_has_no_lower_end(api):
+    sides = {"positive": {"counts": [1, 3]}, "negative": {"counts": [8, 4], "underflow": 2}}
+    result = api.ok("likelihood-ratios", histogram={"edges": [0, 1, 2], **sides})
+    assert column(result, "low") == [None, 0, 1]
+
+
 def test_a_cut_inside_a_bin_moves_to_its_edge(api):
     sides = {"positive": {"counts": [1, 3, 9]}, "negative": {"counts": [8, 4, 1]}}
     result = api.ok("likelihood-ratios", histogram={"edges": [0, 1, 2, 3], **sides}, cuts=[1.9])

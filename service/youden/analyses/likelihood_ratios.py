@@ -19,7 +19,7 @@ from youden.schemas.endpoints.likelihood_ratios import (
     ScoreBand,
 )
 from youden.schemas.results import Note, Reply
-from youden.stats.arrays import Floats
+from youden.stats.arrays import LARGEST, Floats
 from youden.stats.confusion.bands import MOST_RATINGS, default_cuts, in_bands
 from youden.stats.confusion.measures import DiagnosticMeasures
 from youden.stats.confusion.table import FP, TP, ConfusionTable
@@ -42,8 +42,9 @@ def likelihood_ratios(
     else:
         tally = submission.overall.tally(sign)
         cuts = default_cuts(tally)
-        if len(tally):  # so that the last band, too, is named by the score that it starts at
-            last = float(tally.scores(slice(-1, None))[0])
+        # The last band, too, is named by the score that it starts at, if that is finite.
+        if len(tally) and abs(start := float(tally.scores(slice(-1, None))[0])) < LARGEST:
+            last = start
     analyse = partial(_of_bands, edges=np.concatenate(([first], cuts, [last])))
     return for_each_group(analyse)(submission, options, budget)
 
@@ -103,7 +104,7 @@ def _notes(
 
 
 def _cost(data: Dataset, options: LikelihoodRatiosOptions) -> Cost:
-    bands = len(options.cuts) + 1 if options.cuts else MOST_RATINGS // 2
+    bands = len(options.cuts) + 1 if options.cuts else MOST_RATINGS
     return Cost(points=POINTS_PER_BAND * bands)
 
 

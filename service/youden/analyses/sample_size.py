@@ -87,7 +87,7 @@ def _of_areas(request: SampleSizeRequest, study: AreaStudy, z: float, budget: Bu
         fewer = _least(
             lambda n: _half_width(study.interval(*sizes_of(n)), z) <= wanted, FEWEST, budget
         )
-    checked_power = cache(study.checked_power)
+    checked_power = cache(partial(study.checked_power, checkpoint=budget.checkpoint))
     if request.has_test and study.is_wald:
         plan.method = "obuchowski"
         fewer = max(_published_positives(request, study.z, ratio) * min(ratio, 1), fewer)

@@ -5,7 +5,7 @@ That fixes which results reject the null, and their chance comes from the AUCs' 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -78,13 +78,16 @@ class AreaStudy:
 
         return sum(weight * power_at(level) for level, weight in levels)
 
-    def checked_power(self, positives: int, negatives: int) -> float:
+    def checked_power(
+        self, positives: int, negatives: int, checkpoint: Callable[[], None]
+    ) -> float:
         """By a seeded simulation where errors are too few for the formula."""
         sizes = trials.simulated_sizes(max(self.aucs), positives, negatives)
         if sizes is None or min(sizes) < FEWEST:
             return self.power(positives, negatives)
         classes, rejections = _classes(*sizes), 0
         for markers in trials.placements(self.aucs, self.correlation, *sizes):
+            checkpoint()
             differences = [markers[0] - other for other in markers[1:]]
             studies = [trials.summarised(placed, sizes[0]) for placed in markers + differences]
             for findings in zip(*studies, strict=True):
