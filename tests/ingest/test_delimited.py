@@ -214,3 +214,8 @@ def test_what_the_csv_module_writes_comes_back(rows, delimiter, quoting):
         "key": [key.strip() or None for key, _ in rows],
         "score": [score for _, score in rows],
     }
+
+
+def test_a_cell_of_several_lines_may_hold_one_that_looks_like_a_row():
+    text = 'review,label,score\n"Sizes:\n3, 4, 5\nall good",1,2\nfine,0,1\n'
+    assert read(text) == {"label": ["1", "0"], "score": [2, 1]}

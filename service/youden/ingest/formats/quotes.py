@@ -70,13 +70,13 @@ def check_quotes(
     long = np.flatnonzero(_where(records, r"\n[^\n]"))
     split: Any = pc.split_pattern(records.take(long), "\n")
     lines, owners = split.values, long[np.asarray(split.value_parent_indices())]
-    # A cell of several lines is taken for one unless two of them in turn look like rows.
+    # A cell of several lines is one, unless over two thirds of its record's lines look like rows.
     is_row = np.asarray(pc.count_substring(lines, delimiter)) >= max(width - 1, 1)
     if numeric:
         is_row &= _where(lines, _row_with_numbers(delimiter, numeric)) & _where(lines, r"\d")
-    swallows = np.flatnonzero(is_row[:-1] & is_row[1:] & (owners[:-1] == owners[1:]))
+    swallows = np.flatnonzero(3 * np.bincount(owners, is_row) > 2 * np.bincount(owners))
     if len(swallows):
-        at = int(owners[swallows[0]])
+        at = int(swallows[0])
         row = at - (records[0].as_py() == b"\n")
         raise _bad_quote(row, "takes the rows after it into its cell", records[at].as_py())
 
