@@ -30,6 +30,7 @@ from youden.analyses.shared.contrast import contrast
 from youden.analyses.shared.measurement import take_measure
 from youden.analyses.thresholds import thresholds
 from youden.data.budget import Budget
+from youden.data.cases import SCORE, Cases, FollowUp, TwoClasses
 from youden.data.dataset import Dataset
 from youden.stats.core.tally import ClassCounts, tally_bins
 from youden.stats.discrimination.thresholds import Criterion
@@ -91,9 +92,12 @@ def people_of(shape, auc):
 
 
 def data_of(generator, people, design, sizes):
-    if design not in ("summary", "histogram"):
+    if design not in ("summary", "histogram", "censored", "verified"):
         return sampled(generator, people, design, sizes)
     sample = sampled(generator, people, "plain", sizes).sample
+    if design in ("censored", "verified"):
+        outcome = partly_known(generator, people, sample, design)
+        return Dataset("rows", Cases(outcome, {SCORE: sample.scores}))
     if design == "summary":
         return Dataset("summaries", summarise(sample))
     edges = np.unique(
@@ -106,6 +110,16 @@ def data_of(generator, people, design, sizes):
     ]
     low, high = np.append(-1e9, edges), np.nextafter(np.append(edges, 1e9), -np.inf)
     return Dataset("histogram", tally_bins(low, high, *sides, 1))
+
+
+def partly_known(generator, people, sample, design):
+    """About a third of the rows are lost before the horizon; or low scores are seldom verified."""
+    rows = len(sample)
+    if design == "verified":
+        chance = np.where(sample.scores >= people.scores(np.array(0.5), False), 0.9, 0.4)
+        return TwoClasses(sample.positive, generator.random(rows) < chance, is_adjusted=True)
+    onset, lost = generator.random(rows) + ~sample.positive, generator.exponential(2, rows)
+    return FollowUp(onset <= lost, np.minimum(onset, lost), 1.0)
 
 
 @cache
@@ -124,6 +138,7 @@ def true_fpr(people, tpr):
 
 def kind_of(design):
     kinds = {"plain": "", "weights": ", weighted", "summary": ", binned", "histogram": ", binned"}
+    kinds |= dict.fromkeys(("censored", "verified"), ", censored or adjusted")
     return kinds.get(design.split()[0], ", clustered")
 
 
@@ -246,6 +261,10 @@ STUDIES = {
             *product(FEW_SHAPES, DESIGNS, [(30, 30), (200, 500)], [ERRORS]),
             *RARE,
         ],
+    ),
+    "operating-unknown": (
+        operating_points,
+        product(FEW_SHAPES, ("censored", "verified"), [(60, 60), (200, 500)], [ERRORS]),
     ),
     "bands": (
         bands,

@@ -20,6 +20,8 @@ from youden.stats.arrays import Floats
 from youden.stats.discrimination.score_axis import FARTHEST, LINEAR, ScoreAxis
 
 NOTABLE_SHARE = 0.005
+LABEL_GAP = 2.5
+"""Between two ticks' labels, in digits."""
 
 
 def distribution_charts(subject: Subject, threshold: float | None) -> list[Chart]:
@@ -49,7 +51,7 @@ def distribution_charts(subject: Subject, threshold: float | None) -> list[Chart
     for chart in on_scale:
         chart.x_limits = min(ends), max(ends)
         if axis is not LINEAR:
-            chart.x_ticks = _round_ticks(axis, *chart.x_limits, 8 if len(charts) <= 3 else 4)
+            chart.x_ticks = _round_ticks(axis, *chart.x_limits, 48 if len(charts) <= 3 else 26)
     return charts
 
 
@@ -103,8 +105,8 @@ def _places(axis: ScoreAxis, scores: Floats) -> Floats:
     return axis.forward(scores.clip(-FARTHEST, most))
 
 
-def _round_ticks(axis: ScoreAxis, start: float, end: float, most: int) -> Ticks:
-    """The roundest scores first, as far as there is room for their labels."""
+def _round_ticks(axis: ScoreAxis, start: float, end: float, digits: int) -> Ticks:
+    """The roundest scores first, as far as their labels fit an axis so many digits long."""
     powers = 10.0 ** np.array(sorted(range(-100, 101), key=abs))
     scores = np.concatenate([step * powers for step in (1, 3, 2, 5)])
     if axis.name == "logit":
@@ -113,10 +115,14 @@ def _round_ticks(axis: ScoreAxis, start: float, end: float, most: int) -> Ticks:
     elif axis.name == "asinh":
         scores = np.append(0, np.c_[scores, -scores])
     ticks: Ticks = {}
-    room = (end - start) / (most + 1)
     for score, place in zip(scores.tolist(), _places(axis, scores).tolist(), strict=True):
-        if start <= place <= end and all(abs(place - other) > room for other in ticks):
-            ticks[place] = f"{score:.7g}".replace("-", "\N{MINUS SIGN}")
+        label = f"{score:.7g}".replace("-", "\N{MINUS SIGN}")
+        has_room = all(
+            abs(place - other) / (end - start) * digits > (len(label) + len(text)) / 2 + LABEL_GAP
+            for other, text in ticks.items()
+        )
+        if start <= place <= end and has_room:
+            ticks[place] = label
     return dict(sorted(ticks.items()))
 
 
