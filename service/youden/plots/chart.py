@@ -66,6 +66,8 @@ class Chart:
     has_names_inside: bool = False
     """Whether each row's name stands over it, not beside it, to suit a narrow screen."""
     is_log_x: bool = False
+    is_percent: bool = False
+    """Whether both axes hold shares, and are labelled in percent."""
     is_wide: bool = False
     has_room_for_key: bool = True
     key_title: str = ""

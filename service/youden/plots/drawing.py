@@ -159,6 +159,9 @@ class _Sheet:
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:g}")
             axes.xaxis.set_minor_locator(NullLocator())
+        if chart.is_percent:
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         for series in chart.series:
             if not series.is_blank:
                 _add(axes, series, is_log_x=chart.is_log_x)
