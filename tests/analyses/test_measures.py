@@ -84,6 +84,15 @@ def test_kappa_and_lift_are_scikit_learns(api, is_weighted):
     assert result["lift"]["value"] == pytest.approx(precision / np.average(labels, weights=weights))
 
 
+def test_lift_allows_for_weights_that_depend_on_the_prediction(api):
+    counts, weights = np.array([6000, 3000, 500, 4000]), np.array([1, 1, 20, 20])
+    rows = {"labels": [1, 0, 1, 0], "predictions": [1, 1, 0, 0]}
+    lower, upper = limits(api.ok("measures", **rows, frequencies=counts, weights=weights)["lift"])
+    tp, fp, fn, tn = (np.random.default_rng(0).poisson(counts, (20_000, 4)) * weights).T
+    lifts = tp / (tp + fp) / ((tp + fn) / (tp + fp + fn + tn))
+    assert upper - lower == pytest.approx(2 * 1.96 * lifts.std(), rel=0.03)
+
+
 def test_two_clusters_do_not_cancel_an_interval(api):
     rows = {"labels": [1, 0, 1, 0], "predictions": [1, 1, 0, 0], "clusters": [1, 1, 2, 2]}
     lower, upper = limits(api.ok("measures", **rows)["youden_j"])

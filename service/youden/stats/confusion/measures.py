@@ -8,6 +8,8 @@ import math
 from dataclasses import dataclass, replace
 from itertools import combinations, product, starmap
 
+import numpy as np
+
 from youden.stats.confusion import formulas
 from youden.stats.confusion.bayes import mapped, post_test_odds, predictive_value
 from youden.stats.confusion.formulas import Formula
@@ -143,8 +145,24 @@ class DiagnosticMeasures:
             low, high = centre.copy(), centre.copy()
             low[index], high[index] = lower, upper
             effects.append((evaluate(*low) - value, evaluate(*high) - value))
-        down, up = _in_quadrature(parts, effects)
+        down, up = _in_quadrature(self._tied(parts), effects)
         return Estimate(value, max(value - down, bounds[0]), min(value + up, bounds[1]))
+
+    def _tied(self, parts: tuple[Proportion, ...]) -> tuple[Proportion, ...]:
+        """Weights that depend on the score tie each class's rate to the sample's prevalence.
+
+        Each cell then stands for a cluster, whose influence grows as its squared weights' root.
+        """
+        table, is_own = self.table, self.is_cross_sectional and parts[2] is self.share
+        if not is_own or table.is_plain or table.squared is None or table.by_cluster is not None:
+            return parts
+        hit, alarm, share = (part.value for part in parts)
+        influences = np.sqrt(table.squared) * [
+            [1 - hit, 0, -hit, 0],
+            [0, 1 - alarm, 0, -alarm],
+            [1 - share, -share, 1 - share, -share],
+        ]
+        return tuple(replace(part, by_cluster=influences[i]) for i, part in enumerate(parts))
 
     def _limits(self, part: Proportion) -> tuple[float, float]:
         estimate = self.proportion(part)
