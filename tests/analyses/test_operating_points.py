@@ -111,6 +111,15 @@ def test_too_few_negatives_leave_the_threshold_unbounded(api):
     assert codes(found, "threshold_interval.upper") == {"infinite"}
 
 
+@pytest.mark.parametrize("criterion", ["min_specificity", "min_sensitivity", "min_ppv"])
+def test_fractional_counts_have_values_and_no_limits(api, criterion):
+    sides = {"positive": {"counts": [0.1, 0.9]}, "negative": {"counts": [0.9, 0.1]}}
+    data = {"histogram": {"edges": [0, 1, 2], **sides}, "prevalence": 0.5}
+    found = api.ok("thresholds", **data, criterion=criterion, target=0.8)
+    assert found["at_target"]["value"] == pytest.approx(0.9)
+    assert (found["at_target"]["lower"], found["threshold_interval"]) == (None, None)
+
+
 def test_a_model_has_values_and_no_limits(api):
     found = api.ok("thresholds", **MODEL, criterion="min_specificity", target=0.9)
     assert found["at_target"]["value"] == pytest.approx(stats.norm.sf(stats.norm.isf(0.1), 1, 2))

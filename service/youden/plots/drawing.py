@@ -1,4 +1,4 @@
-"""Charts to bytes: all the matplotlib there is.
+"""Charts to bytes: their layout and their text.
 
 Sizes are in inches and fixed, which is faster than automatic layout, and lets the page show a
 figure's columns one under the other.
@@ -17,38 +17,23 @@ from typing import Any
 
 import matplotlib.figure
 import matplotlib.style
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ft2font import FT2Font
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from youden.plots.chart import IMAGE_FORMATS, INK, SVG, Chart, Figure, Mark, Series
-from youden.plots.thinning import visible_points
+from youden.plots.chart import IMAGE_FORMATS, INK, SVG, Chart, Figure, Series
+from youden.plots.marks import add_series, key_handle
 
 SIDE, WIDE, STACKED = 3.7, 6.2, 1.35
 LEFT, RIGHT, TOP, BOTTOM = 0.72, 0.18, 0.42, 0.56
 ROW, KEY_ROW = 0.24, 0.185
 LONGEST_NAME, LONGEST_LABEL = 28, 48
 MOST_KEYS_INSIDE, LONGEST_KEY_INSIDE = 4, 48
-BAND_OPACITY = 0.18
 _STYLE = Path(__file__).with_name("figure.mplstyle")
 _METADATA: dict[str, dict[str, None]] = {
     "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
     "png": {"Software": None},
     "pdf": {"CreationDate": None},
-}
-_DOT: dict[str, Any] = {"marker": "o", "zorder": 3}
-_MARKS: dict[Mark, dict[str, Any]] = {
-    "line": {},
-    "steps": {"drawstyle": "steps-pre"},
-    "faint": {"linewidth": 0.6, "alpha": 0.35, "zorder": 1.6},
-    "guide": {"linewidth": 0.9, "zorder": 1.8},
-    "points": {**_DOT, "linestyle": "none", "markersize": 7, "markeredgecolor": "white"},
-    "joined_points": {**_DOT, "linewidth": 1.2},
-    "band": {"linestyle": "none"},
-    "rows": {**_DOT, "linestyle": "none", "markersize": 5},
 }
 _LOCK = threading.Lock()
 """matplotlib's settings and font objects are shared by all threads."""
@@ -67,6 +52,12 @@ def draw(figure: Figure, media_type: str) -> bytes:
     return sink.getvalue()
 
 
+def _height(chart: Chart) -> float:
+    if chart.rows:
+        return ROW * (len(chart.rows) + 1) * (1.6 if chart.has_names_inside else 1)
+    return 3.0 if chart.is_wide else SIDE
+
+
 @cache
 def _glyphs() -> frozenset[int]:
     font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
@@ -82,11 +73,8 @@ class _Sheet:
         if len(figure[0]) > 1 and figure[0][0].is_wide:
             self._stack(figure[0])
             return
-        last = figure[-1][0]
-        width = WIDE if last.is_wide else SIDE
-        height = 3.0 if last.is_wide else SIDE
-        if last.rows:
-            height = ROW * (len(last.rows) + 1) * (1.6 if last.has_names_inside else 1)
+        width = WIDE if figure[-1][0].is_wide else SIDE
+        height = max(_height(column[0]) for column in figure)
         keys = max(self._keys_below(column[0]) for column in figure)
         below = BOTTOM + (KEY_ROW * keys + 0.15 if keys else 0)
         pitch = LEFT + width + RIGHT
@@ -164,7 +152,7 @@ class _Sheet:
                 axis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         for series in chart.series:
             if not series.is_blank:
-                _add(axes, series, is_log_x=chart.is_log_x)
+                add_series(axes, series, is_log_x=chart.is_log_x)
         if chart.x_ticks:
             axes.set_xticks(list(chart.x_ticks), list(chart.x_ticks.values()))
         if chart.has_names_inside:
@@ -183,7 +171,7 @@ class _Sheet:
     def _key(self, chart: Chart, axes: Axes, **place: Any) -> None:
         # Handles are made here, since a blank series is listed too, and `_name` would be hidden.
         if entries := self._entries(chart):
-            handles = [_handle(series) for series, _ in entries]
+            handles = [key_handle(series) for series, _ in entries]
             title = self._key_title(chart)
             labels = [label for _, label in entries]
             axes.legend(handles, labels, title=title or None, alignment="left", **place)
@@ -219,40 +207,3 @@ class _Sheet:
         if is_control or not (self.has_any_glyph or ord(character) in _glyphs()):
             return f"[{ord(character):X}]"
         return character
-
-
-def _look(series: Series) -> dict[str, Any]:
-    if series.mark == "histogram":
-        fill = series.colour, 0.0 if series.dashed else 0.3
-        return {"facecolor": fill, "edgecolor": series.colour, "linewidth": 1.0}
-    linestyle = "--" if series.dashed else "-"
-    return {"color": series.colour, "linestyle": linestyle} | _MARKS[series.mark]
-
-
-def _handle(series: Series) -> Line2D | Patch:
-    if series.mark == "histogram":
-        return Patch(**_look(series))
-    if series.mark == "band":
-        return Patch(facecolor=(series.colour, BAND_OPACITY), linewidth=0)
-    return Line2D([], [], **_look(series))
-
-
-def _add(axes: Axes, series: Series, *, is_log_x: bool) -> None:
-    x, y, colour = series.x, series.y, series.colour
-    if series.mark == "histogram":
-        axes.stairs(y, x, fill=True, **_look(series))
-        return
-    kept: Any = slice(None)
-    if series.mark != "rows":
-        columns = 60 if series.mark == "faint" else 600
-        kept = visible_points(np.log(x) if is_log_x else x, y, columns)
-    axes.plot(x[kept], y[kept], **_look(series))
-    if series.interval is None:
-        return
-    lower, upper = (limit[kept] for limit in series.interval)
-    if series.mark == "rows":
-        axes.hlines(y, lower, upper, colour, linewidth=1.4)
-    elif series.mark in ("points", "joined_points"):
-        axes.vlines(x[kept], lower, upper, colour, linewidth=1.0, alpha=0.7)
-    else:
-        axes.fill_between(x[kept], lower, upper, color=colour, alpha=BAND_OPACITY, linewidth=0)

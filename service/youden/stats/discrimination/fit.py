@@ -21,6 +21,7 @@ JUDGED_POINTS = 200
 """A fit is held against so many points of the empirical curve."""
 NEGLIGIBLE_MISFIT = 0.01
 """A gap in a rate that no figure shows, however sure a large sample makes it."""
+UNKNOWN_SIZE = 1e6
 MOST_MISFIT = 1.65, 0.18
 """In standard errors: so many, and so many more for each unit of the log of the smaller class,
 since a finer curve has more places to stray. Set so that under 3% of binormal samples pass it."""
@@ -138,6 +139,8 @@ def fit_moments(tally: Tally, known: tuple[Normal, Normal] | None = None) -> Fit
 def misses(model: Binormal, tally: Tally, design_effect: float) -> bool:
     """Whether the empirical curve anywhere lies farther from the model's than chance explains."""
     sizes = tally.positive.size / design_effect, tally.negative.size / design_effect
+    if not tally.has_variance:  # with no size to tell what chance explains, any visible gap counts
+        sizes = UNKNOWN_SIZE, UNKNOWN_SIZE
     most = MOST_MISFIT[0] + MOST_MISFIT[1] * math.log(max(min(sizes), 1))
     return misfit(model, Curve.of(tally), sizes) > most
 

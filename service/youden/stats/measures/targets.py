@@ -36,7 +36,7 @@ def measure_at_target(tradeoff: Tradeoff, target: float) -> Measured:
     point, sizes = int(points[0]), tradeoff.sizes(points)
     value = float(tradeoff.free[point])
 
-    slope = tradeoff.slope(1 - target, float(sizes.held[0]))
+    slope = tradeoff.slope(1 - target, float(sizes.held[0])) if tally.has_variance else 0.0
     # With no row past the threshold, the first that is short of it stands for the doubt.
     doubted = max(point, int(tradeoff.last_within(np.zeros(1))[0]) + 1)
     order = -1 if tradeoff.mirrored else 1
