@@ -54,6 +54,7 @@ STUDIES = {
         many,
         [
             *product([()], (3, 6), SHAPES, (0.75, 0.95), [0], [0.8], SIZES),
+            ((), 3, ("normal 2", "left-skewed"), 0.9, 0, 0.8, (25, 250)),
             *product([()], [50], SHAPES[::2], (0.5, 0.9), [0], [0.3], SIZES[::2]),
             *product([()], (3, 6), SHAPES[:1], [0.85], [0.08], [0.8], SIZES),
             *product(OTHERS, [4], SHAPES[:1], [0.85], [0], [0.8], SIZES),

@@ -39,17 +39,20 @@ def joint_test(
     """From each score's term and its rows' influences; None if the rows are too few for it.
 
     `is_wald` gives the chi-squared of DeLong, DeLong and Clarke-Pearson (1988). Otherwise their
-    covariance grows by the largest factor that the score test puts on any pair, and the statistic
+    covariance grows by the mean factor that the score test puts on a pair, and the statistic
     is referred to Hotelling's (1931) distribution, so that two scores get that very test.
     `like` is any one of the scores.
     """
     variances, factors, dfs = np.zeros((len(scores), len(scores))), [], []
+    repeats: set[int] = set()
     for i, j in combinations(range(len(scores)), 2):
         checkpoint()
         (first, own), (second, other) = scores[i], scores[j]
         joint = spread_of_rows(like.tally, own - other, pooled=like.influence.pooled)
         variances[i, j] = variances[j, i] = joint.variance
-        if joint.variance > 0 and first.variance + second.variance > 0:
+        if not (joint.variance > 0 and first.variance + second.variance > 0):
+            repeats.add(j)
+        elif repeats.isdisjoint((i, j)):
             dfs.append(joint.df)
             if not is_wald:
                 test = score_difference(first, second, like, joint.variance, joint.df, [joint])
@@ -64,10 +67,10 @@ def joint_test(
         return None
     if is_wald:
         return Omnibus("chi_squared", statistic, rank, special.chdtrc(float(rank), statistic))
-    df = min(dfs)
-    if (rank - 1) * DF_PER_CONTRAST > df or not max(factors) > 0:
+    df, factor = min(dfs), sum(factors) / len(factors)
+    if (rank - 1) * DF_PER_CONTRAST > df or not factor > 0:
         return None
-    statistic, left = statistic / max(factors), df - rank + 1
+    statistic, left = statistic / factor, df - rank + 1
     p_value = special.fdtrc(float(rank), float(left), statistic * left / (rank * df))
     return Omnibus("hotelling", statistic, rank, p_value)
 
