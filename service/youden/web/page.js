@@ -1,10 +1,10 @@
 // The tabs, and the ways that a file arrives.
 
 import { calculate } from "./calculator.js";
-import { open } from "./columns.js";
 import { sampleFile } from "./sample.js";
+import { open } from "./study.js";
+import { element } from "./widgets.js";
 
-const element = (id) => document.getElementById(id);
 const tabs = [element("file-tab"), element("calculator-tab")];
 
 function select(chosen) {
@@ -45,6 +45,7 @@ element("file").onchange = ({ target }) => {
 // The whole window takes a drop, since a near miss would otherwise open the file in its place.
 for (const type of ["dragover", "dragleave", "drop"]) {
   addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     element("drop").classList.toggle("dragged", type === "dragover");
     if (type === "drop") receive(event.dataTransfer.files[0]);
