@@ -1,41 +1,11 @@
 """/docs in a browser, behind nginx with a path prefix, on a server that needs a key."""
 
-import shutil
-import subprocess
-import time
-
 import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import Server, free_port
+from tests.web.steps import KEY
 from youden.analyses.shared.endpoint import ROWS
-
-KEY = "a-secret-key"
-NGINX = """
-daemon off; master_process off; pid nginx.pid; events {{}}
-http {{
-  access_log off;
-  client_body_temp_path body; proxy_temp_path proxy;
-  fastcgi_temp_path other; uwsgi_temp_path other; scgi_temp_path other;
-  server {{ listen 127.0.0.1:{port}; root absent; location /tools/roc/ {{ proxy_pass {url}/; }} }}
-}}
-"""
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
-        pytest.skip("nginx is absent")
-    folder, port = tmp_path_factory.mktemp("proxy"), free_port()
-    url = f"http://127.0.0.1:{port}/tools/roc"
-    with Server(folder, api_keys=KEY) as server:
-        (folder / "nginx.conf").write_text(NGINX.format(port=port, url=server.url))
-        with subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "log"]) as proxy:
-            while proxy.poll() is None and not (folder / "nginx.pid").exists():
-                time.sleep(0.02)
-            yield url
-            proxy.terminate()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ MOST_RESAMPLING_BYTES = 32 << 20
 _SEND_LESS = "Send fewer columns, or summarise the data in parts with `summaries`."
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cost:
     """What the analysis of one dataset will take, beyond the memory of its rows."""
 
@@ -63,12 +63,12 @@ class Budget:
 
     def pay(self, costs: Iterable[Cost]) -> None:
         """Before the work starts: refuse as soon as the datasets' costs pass a limit."""
-        total = Cost()
+        points = resampling = memory = 0
         for cost in costs:
-            total += cost
-            self._check(total)
-        batches = min(total.resampling, MOST_RESAMPLING_BYTES)
-        self.reserve(total.points * BYTES_PER_POINT + batches + total.memory)
+            points, resampling = points + cost.points, resampling + cost.resampling
+            memory = max(memory, cost.memory)
+            self._check(points, resampling)
+        self.reserve(points * BYTES_PER_POINT + min(resampling, MOST_RESAMPLING_BYTES) + memory)
 
     @property
     def unasked_resampling(self) -> float:
@@ -76,11 +76,11 @@ class Budget:
         # No more under a higher limit, so that every door gives the same numbers.
         return min(self.limits.max_resampling_work, DEFAULT_RESAMPLING_WORK) / 8 / self.datasets
 
-    def _check(self, total: Cost) -> None:
-        if total.points > (limit := self.limits.max_points):
+    def _check(self, points: int, resampling: int) -> None:
+        if points > (limit := self.limits.max_points):
             remedy = "Lower `max_points`, or ask for fewer groups."
             raise TooLarge.past("Too many points in the reply", limit, "max_points", remedy)
-        if total.resampling > (limit := self.limits.max_resampling_work):
+        if resampling > (limit := self.limits.max_resampling_work):
             what = "Too much resampling, in replicates times cells"
             remedy = "Lower `replicates`, ask for fewer groups, or use the default interval."
             raise TooLarge.past(what, limit, "max_resampling_work", remedy)

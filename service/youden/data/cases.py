@@ -1,11 +1,11 @@
 """Checked rows: an outcome, named scores, and how the rows were sampled."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
+from youden.caching import cached_property
 from youden.stats.arrays import Flags, Floats, Indices, Numbers
 from youden.stats.core.sample import Sample, Study
 from youden.stats.kernels.parallel import taken

@@ -1,11 +1,11 @@
 """One body of checked data, in any form: what an analysis reads."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
 
+from youden.caching import cached_property
 from youden.data.cases import BASELINE, SCORE, Cases, FollowUp, TwoClasses
 from youden.stats.arrays import Numbers
 from youden.stats.core.counting import tally_follow_up, tally_rows

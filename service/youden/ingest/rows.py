@@ -1,6 +1,6 @@
 """From named columns to checked cases, whole and in groups, the same for every format."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -124,7 +124,7 @@ def _baseline_rows(column: Column, value: str, findings: Findings, budget: Budge
     return np.isin(categories.codes, codes)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _AllRows:
     """Every row, also those that a missing value leaves out, so that each group counts its own."""
 
@@ -135,13 +135,14 @@ class _AllRows:
     positive_label: str | None
 
     def take(self, rows: Indices | slice) -> "_AllRows":
-        dropped, unlabelled = (
-            None if flags is None else flags[rows] for flags in (self.dropped, self.unlabelled)
-        )
-        return replace(self, cases=self.cases.take(rows), dropped=dropped, unlabelled=unlabelled)
+        dropped = None if self.dropped is None else self.dropped[rows]
+        unlabelled = None if self.unlabelled is None else self.unlabelled[rows]
+        return _AllRows(self.cases.take(rows), dropped, unlabelled, self.positive_label)
 
     def dataset(self) -> Dataset:
         cases, outcome = self.cases, self.cases.outcome
+        if self.dropped is None and self.unlabelled is None:
+            return Dataset(form_of(cases.first_scores), cases, self.positive_label)
         is_adjusted = isinstance(outcome, TwoClasses) and outcome.is_adjusted
         left_out = None if is_adjusted else self.unlabelled
         if self.dropped is not None:

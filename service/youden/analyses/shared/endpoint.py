@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Generic, NotRequired, TypeVar
 
 from pydantic import create_model
 from typing_extensions import TypedDict
 
+from youden.caching import cached_property
 from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
 from youden.data.groups import Key

@@ -8,7 +8,7 @@ from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, blocks
 from youden.stats.core.sample import Sample
 from youden.stats.core.tally import ClassCounts, RowIndex, Tally, tally_confusion
 from youden.stats.kernels.keys import scores_of, with_labels
-from youden.stats.kernels.runs import NO_FLOATS, NO_INTEGERS, Sums, add_runs, count_keys
+from youden.stats.kernels.runs import NO_FLOATS, NO_INTEGERS, NO_WEIGHTS, Sums, add_runs, count_keys
 from youden.stats.kernels.sorting import FEW_ROWS, order_rows, step_of_sorted
 from youden.stats.kernels.ties import add_ties
 
@@ -21,8 +21,8 @@ def tally_rows(sample: Sample, sign: int, *, keep_rows: bool = False) -> Tally:
     scores = sample.scores
     if scores.dtype == bool:
         return _tally_predictions(sample, keep_rows)
-    entry, design = np.empty(len(sample) if keep_rows else 0, np.intp), _design(sample)
-    is_large = len(sample) >= FEW_ROWS
+    entry = np.empty(len(scores), np.intp) if keep_rows else NO_INTEGERS
+    design, is_large = _design(sample), len(scores) >= FEW_ROWS
     if is_large and (tied := add_ties(scores, sign, *design, entry)):
         sums, reader = tied[0], _reader(tied[1])
     elif is_large and sample.weights is None and sample.frequencies is None and not keep_rows:
@@ -65,12 +65,11 @@ def _reader(scores: Numbers, rows: Indices | None = None) -> Reader:
 
 def _count_labels(sample: Sample, sign: int) -> tuple[Sums, Reader]:
     """Plain rows need no order kept, so the label rides in the score's key."""
-    no_weights = np.zeros((2, 0))
     if (step := step_of_sorted(sample.scores, sign)) and changes(sample.scores).all():
         counts = np.empty((2, len(sample)), np.int8)
         counts[0] = sample.positive[::step].view(np.int8)
         np.subtract(1, counts[0], out=counts[1])
-        return Sums(counts, no_weights, no_weights), _reader(sample.scores[::step])
+        return Sums(counts, NO_WEIGHTS, NO_WEIGHTS), _reader(sample.scores[::step])
     counts, keys, below_zero = count_keys(with_labels(sample.scores, sample.positive, sign))
 
     def read(at: Indices | slice) -> Floats:
@@ -81,7 +80,7 @@ def _count_labels(sample: Sample, sign: int) -> tuple[Sums, Reader]:
             found[block] = scores_of(keys[at[block]], at[block] % len(keys) < below_zero, sign)
         return found
 
-    return Sums(counts, no_weights, no_weights), read
+    return Sums(counts, NO_WEIGHTS, NO_WEIGHTS), read
 
 
 def _tally_predictions(sample: Sample, keep_rows: bool) -> Tally:
@@ -93,7 +92,7 @@ def _tally_predictions(sample: Sample, keep_rows: bool) -> Tally:
         )
         alarms = flagged - hits
         counts = np.array([[hits, positives - hits], [alarms, len(sample) - positives - alarms]])
-        sums = Sums(counts, np.zeros((2, 0)), np.zeros((2, 0)))
+        sums = Sums(counts, NO_WEIGHTS, NO_WEIGHTS)
     else:
         cell = 2 * ~sample.positive + ~sample.scores
         counts, masses, squares = (

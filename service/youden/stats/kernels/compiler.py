@@ -8,6 +8,7 @@ import inspect
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter, itemgetter
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -34,6 +35,7 @@ class _Policy:
 
 
 _policy = _Policy()
+_dtype = attrgetter("dtype")
 
 
 @contextmanager
@@ -49,22 +51,27 @@ def warming_up() -> Iterator[None]:
 class Kernel(Generic[P, R]):
     """A decorator for a loop over its first argument, which calls no other Python function.
 
-    Arrays are contiguous, and only those whose names start with `out` are written. Each argument
-    that is no array has the same type in every call. The compiled loop lets go of the interpreter.
+    Arrays are contiguous, and only those whose names start with `out` are written. Any other
+    argument is annotated as an int, a float or a bool. Compiled, it lets go of the interpreter.
     """
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.function = function
+        # The last is taken twice, so that a lone array still comes in a tuple.
+        kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
+        arrays = [place for place, kind in enumerate(kinds) if kind not in (int, float, bool)]
+        self._arrays = itemgetter(*arrays, arrays[-1])
         self._compiled: dict[tuple[object, ...], Callable[..., R]] = {}
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        dtypes = tuple([getattr(argument, "dtype", None) for argument in args])
-        if dtypes not in self._compiled:
+        dtypes = tuple(map(_dtype, self._arrays(args)))
+        compiled = self._compiled.get(dtypes)
+        if compiled is None:
             if _policy.interprets(np.size(args[0])):  # type: ignore[arg-type]
                 with np.errstate(all="ignore"):
                     return self.function(*args, **kwargs)
-            self._compiled[dtypes] = self._compile(args)
-        return self._compiled[dtypes](*args, **kwargs)
+            compiled = self._compiled[dtypes] = self._compile(args)
+        return compiled(*args, **kwargs)
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., R]:
         import numba

@@ -1,12 +1,13 @@
 """DeLong's placement values, added up in two scans with no array of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from youden.stats.arrays import Floats, Numbers
 from youden.stats.kernels.compiler import Kernel
-from youden.stats.kernels.parallel import chunks, on_each
+from youden.stats.kernels.parallel import CHUNK, chunks, on_each
 from youden.stats.kernels.runs import NO_FLOATS
 
 
@@ -27,6 +28,9 @@ class Placements:
         if positive.dtype != negative.dtype:
             positive, negative = positive.astype(float), negative.astype(float)
         positive, negative = np.ascontiguousarray(positive), np.ascontiguousarray(negative)
+        if len(positive) <= CHUNK:
+            positives, negatives, wins, losses = map(float, _pairs(positive, negative))
+            return cls(positive, negative, wins, losses, [(0.0, 0.0), (positives, negatives)])
         parts = chunks(len(positive))
         wins = losses = 0.0
         above = [(0.0, 0.0)]
@@ -39,7 +43,9 @@ class Placements:
     def squares(self, of_positive: Numbers, of_negative: Numbers) -> tuple[float, float]:
         """Each class's sum of squared influences, each times the entry's value in these."""
         kind = self.positive.dtype
-        return self._scan(*(np.ascontiguousarray(x, kind) for x in (of_positive, of_negative)))
+        return self._scan(
+            np.ascontiguousarray(of_positive, kind), np.ascontiguousarray(of_negative, kind)
+        )
 
     def influences(self) -> tuple[Floats, Floats]:
         """The AUC's derivative by each class's mass at each entry."""
@@ -54,24 +60,32 @@ class Placements:
         out_positive: Floats = NO_FLOATS,
         out_negative: Floats = NO_FLOATS,
     ) -> tuple[float, float]:
-        (positives, negatives), parts = self.above[-1], chunks(len(self.positive))
+        arrays = self.positive, self.negative, of_positive, of_negative, out_positive, out_negative
+        if len(self.positive) <= CHUNK:
+            return self._scan_chunk(0, arrays)
+        tasks = list(enumerate(chunks(len(self.positive))))
+        sums = on_each(
+            lambda task: self._scan_chunk(task[0], [values[task[1]] for values in arrays]),
+            tasks,
+            len(self.positive),
+        )
+        return sum([pair[0] for pair in sums]), sum([pair[1] for pair in sums])
 
-        def scan(index: int) -> tuple[float, float]:
-            part, before = parts[index], self.above[index]
-            return _squares(
-                self.positive[part],
-                self.negative[part],
-                of_positive[part],
-                of_negative[part],
-                out_positive[part],
-                out_negative[part],
-                before[0] - self.wins / negatives,
-                before[1] - self.losses / positives,
-                1 / positives / negatives,
-            )
-
-        sums = on_each(scan, range(len(parts)), len(self.positive))
-        return float(sum([pair[0] for pair in sums])), float(sum([pair[1] for pair in sums]))
+    def _scan_chunk(self, index: int, arrays: Sequence[Numbers]) -> tuple[float, float]:
+        (positives, negatives), before = self.above[-1], self.above[index]
+        positive, negative, of_positive, of_negative, out_positive, out_negative = arrays
+        sums = _squares(
+            positive,
+            negative,
+            of_positive,
+            of_negative,
+            out_positive,
+            out_negative,
+            before[0] - self.wins / negatives,
+            before[1] - self.losses / positives,
+            1 / positives / negatives,
+        )
+        return float(sums[0]), float(sums[1])
 
 
 @Kernel

@@ -1,20 +1,21 @@
 """Adding up each class in each run of tied scores, once the rows are in order."""
 
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from youden.stats.arrays import Flags, Floats, Indices, Numbers
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.keys import SortedKeys
-from youden.stats.kernels.parallel import chunks, on_each
+from youden.stats.kernels.parallel import CHUNK, chunks, on_each
 
 NO_FLOATS, NO_INTEGERS = np.zeros(0), np.zeros(0, np.int64)
 """What a kernel is given for an array that is absent."""
+NO_WEIGHTS = np.zeros((2, 0))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sums:
     """Each array has a row for the positives and one for the negatives, and a column an entry."""
 
@@ -54,23 +55,22 @@ def add_runs(
     out_entry: Indices,
 ) -> Sums:
     """Also writes each row's entry, unless that array is empty."""
-    rows = len(order)
-    # Each part starts where a run does, so that no two write to one entry.
-    edges = [part.start + int(is_start[part.start :].argmax()) for part in chunks(rows)[1:]]
-    edges = [0, *sorted({edge for edge in edges if is_start[edge]}), rows]
-    parts = [slice(*edges[index : index + 2]) for index in range(len(edges) - 1)]
-    firsts = [0, *accumulate([int(np.count_nonzero(is_start[part])) for part in parts])]
-    entries = firsts[-1]
+    rows, entries = len(order), int(np.count_nonzero(is_start))
     counts = np.zeros((2, entries), np.int64 if entries < rows or len(frequencies) else np.int8)
-    masses, squares = np.zeros((2, 2, entries if len(weights) else 0))
+    masses = squares = NO_WEIGHTS
+    if len(weights):
+        masses, squares = np.zeros((2, entries)), np.zeros((2, entries))
+    arrays = positive, weights, frequencies, counts, masses, squares, out_entry
+    if rows <= CHUNK:
+        _add(order, is_start, 0, *arrays)
+        return Sums(counts, masses, squares)
 
-    def add(index: int) -> None:
-        part, design = parts[index], (positive, weights, frequencies)
-        _add(
-            order[part], is_start[part], firsts[index], *design, counts, masses, squares, out_entry
-        )
-
-    on_each(add, range(len(parts)), rows)
+    # Each part starts where a run does, so that no two write to one entry.
+    edges = {part.start + int(is_start[part].argmax()) for part in chunks(rows)}
+    parts = [slice(*ends) for ends in pairwise([*sorted(filter(is_start.item, edges)), rows])]
+    firsts = accumulate([int(np.count_nonzero(is_start[part])) for part in parts], initial=0)
+    tasks = list(zip(parts, firsts, strict=False))
+    on_each(lambda task: _add(order[task[0]], is_start[task[0]], task[1], *arrays), tasks, rows)
     return Sums(counts, masses, squares)
 
 
@@ -120,7 +120,7 @@ def _add(
     out_entry: Indices,
 ) -> None:
     # Short loops that only fetch let the processor wait for many shuffled rows at once.
-    step, entry = 512, first - 1
+    step, entry = min(len(order) + 1, 512), first - 1
     sides, counts, fetched = np.empty(step, np.uintp), np.ones(step, np.int64), np.empty(step)
     for start in range(0, len(order), step):
         rows = order[start : start + step]

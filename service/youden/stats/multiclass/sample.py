@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from youden.caching import cached_property
 from youden.stats.arrays import Flags, Floats, Numbers
 from youden.stats.confusion.table import FN, TP, ConfusionTable
 from youden.stats.core.counting import tally_rows
