@@ -220,7 +220,7 @@ def test_a_large_file_is_sent_once_and_counted_at_the_threshold_shown(page, serv
     expect(page.locator("#group-table")).to_contain_text("% to")
     settle(page)
     assert sent[3:] == ["summaries"]
-    assert rows_of(page, "#group-table")[0][1] == f"{labels[::3].sum():,}"
+    assert rows_of(page, "#group-table")[0][4] == f"{labels[::3].sum():,}"
 
 
 def test_a_large_file_with_clusters_is_sent_again_only_on_request(page, server, large):
@@ -240,6 +240,15 @@ def test_a_large_file_with_clusters_is_sent_again_only_on_request(page, server, 
     page.click("#draw")
     expect(page.locator(".half").first).to_be_visible()
     assert sent == ["report", "measures", "report"]
+
+
+def test_a_large_file_s_missing_classes_are_dropped_only_on_request(page, server, large):
+    page.goto(server.url)
+    choose(page, "late.csv", large[2] + b",130,0,0\r\n")
+    expect(alert(page)).to_contain_text("missing in 1 of the rows")
+    page.select_option("[name=missing]", "drop")
+    expect(page.locator("#counts")).to_contain_text("1 dropped")
+    expect(page.locator("#binned")).to_be_visible()
 
 
 def test_a_large_file_whose_bins_would_blur_the_auc_is_analysed_whole(page, server):

@@ -52,7 +52,7 @@ def test_sliders_move_the_measures_and_curl_gives_the_same(page, server, tmp_pat
     expect(page.locator("#auc")).to_have_text(f"{report['auc']['auc']['value']:.3f}")
     expect(page.locator("#meaning")).to_contain_text(f"{report['auc']['auc']['value']:.1%} of the")
     expect(page.locator("#best")).to_contain_text(
-        f"{report['thresholds']['expected']['sensitivity']:.0%} sensitivity"
+        f"{report['thresholds']['expected']['sensitivity']:.1%} sensitivity"
     )
     expect(measure(page, "ppv")).to_have_text(f"{measures['ppv']['value']:.1%}")
     expect(cell(page, "tp")).to_have_text(f"{2000 * measures['sensitivity']['value']:,.0f}")
@@ -63,14 +63,14 @@ def test_downloads_are_named_and_the_report_says_how_the_threshold_was_chosen(
 ):
     open_sample(page, server.url)
     assert "threshold" not in page.inner_text("#results pre")
-    expected = re.search(r"about (\d+)% sensitivity", page.inner_text("#best"))[1]
+    expected = re.search(r"about ([\d.]+%) sensitivity", page.inner_text("#best"))[1]
     figure, report = (download(page, name, tmp_path) for name in ("PDF figure", "Report"))
     assert (figure.name, report.name) == ("sample-score.pdf", "sample-score-report.html")
     assert figure.read_bytes().startswith(b"%PDF")
     page.goto(report.as_uri())
     expect(page.locator(".lead")).to_contain_text("better than chance")
-    expect(page.locator("body")).to_contain_text("new data")
-    assert int(expected) in {round(float(n)) for n in re.findall(r"([\d.]+)%", page.content())}
+    expect(page.locator("body")).to_contain_text("chosen on this same data")
+    expect(page.locator("body")).to_contain_text(f"expect a sensitivity of about {expected}")
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
 
 
@@ -182,15 +182,15 @@ def test_groups_have_a_table_and_settings_outlive_other_choices(page, server, tm
         result = group["result"]
         assert row == [
             group["key"]["site"],
-            str(result["n_positive"]),
-            str(result["n_negative"]),
             with_limits(result["auc"]["auc"]),
             with_limits(result["measures"]["sensitivity"], ".1%"),
             with_limits(result["measures"]["specificity"], ".1%"),
+            str(result["n_positive"]),
+            str(result["n_negative"]),
         ]
     page.select_option("[name=score_column]", "older_score")
     expect(page.locator("#auc")).to_have_text("0.724")
-    expect(page.locator("#best")).to_contain_text(f"of {page.input_value('#threshold')} or higher")
+    expect(page.locator("#best")).to_contain_text(f"are {page.input_value('#threshold')} or higher")
     assert page.input_value("#threshold") != "61"
     expect(page.locator("#results caption")).to_contain_text("prevalence of 5%")
 
@@ -239,6 +239,7 @@ def test_weights_clusters_and_follow_up(page, server):
             "AUC {value:.3f} 95% CI {lower:.3f} to {upper:.3f}".format(**auc)
         )
         expect(page.locator("#results caption")).to_contain_text("weighted")
+        expect(page.locator("#notes")).to_be_empty()
     expect(page.locator("#counts")).to_contain_text("censored")
 
 

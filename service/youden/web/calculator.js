@@ -58,13 +58,17 @@ function askOfRates(call) {
   state.figure.ask(call, (transfer) => pause(PAUSE_FOR.figure).then(() => post(call, transfer, SVG)));
 }
 
+function askOfTable(call) {
+  state.measured.ask(call, (transfer) => pause(PAUSE_FOR.numbers).then(() => post(call, transfer)));
+}
+
 /** Asks what the boxes now call for, and shows what is known. */
 export function calculate() {
   const isTable = element("from-table").checked;
   const { value: call, invalid } = attempt(isTable ? callOfTable : callOfRates);
   if (call && !isTable) askOfRates(call);
   else for (const answer of [state.predicted, state.figure]) answer.forget();
-  if (call && isTable) state.measured.ask(call, (transfer) => pause(PAUSE_FOR.numbers).then(() => post(call, transfer)));
+  if (call && isTable) askOfTable(call);
   else state.measured.forget();
   render(isTable, call, invalid);
 }

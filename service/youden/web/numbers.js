@@ -66,7 +66,8 @@ export function percent(value) {
 export function estimate(reply, field, written) {
   const isInfinite = (at) => reply.notes?.some((note) => note.field === at && note.code === "infinite");
   const { value, lower, upper } = reply[field];
-  const top = upper == null ? isInfinite(field) || isInfinite(`${field}.upper`) ? "∞" : "" : written(upper);
+  const unbounded = isInfinite(field) || isInfinite(`${field}.upper`) ? "∞" : "";
+  const top = upper == null ? unbounded : written(upper);
   return {
     value: value === null ? (isInfinite(field) ? "∞" : "undefined") : written(value),
     limits: lower != null && top ? `${written(lower)} to ${top}` : "",

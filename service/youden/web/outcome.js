@@ -23,11 +23,11 @@ function scaledUp({ sensitivity, specificity }, prevalence) {
 }
 
 /** The reply's own counts. Sums of weights are rounded first, so that the totals add up. */
-function counted({ confusion_matrix: matrix }) {
+function counted({ confusion_matrix: matrix }, isWeighted) {
   const values = Object.values(matrix);
   const scale = 10 ** Math.max(0, 3 - Math.floor(Math.log10(Math.max(...values) || 1)));
   const rounded = Object.entries(matrix).map(([name, value]) => [name, Math.round(value * scale) / scale]);
-  return Object.fromEntries(rounded);
+  return { caption: `The cases in the file${isWeighted ? ", weighted" : ""}`, cells: Object.fromEntries(rounded) };
 }
 
 /** Returns the function that shows an Answer of {reply, prevalence, isWeighted}. */
@@ -45,7 +45,7 @@ export function outcome(place) {
     }
     let table = { caption: "Cases" };
     if (reply && prevalence !== undefined) table = scaledUp(reply, prevalence);
-    else if (reply) table = { caption: `The cases in the file${isWeighted ? ", weighted" : ""}`, cells: counted(reply) };
+    else if (reply) table = counted(reply, isWeighted);
     write(place.querySelector("caption"), table.caption);
     for (const cell of place.querySelectorAll("[data-cell]")) {
       const names = cell.dataset.cell.split(" ");

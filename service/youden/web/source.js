@@ -7,19 +7,24 @@ const SMALL_FILE_BYTES = 1 << 20;
 const SLIDER_STOPS = 200;
 const WIDEST_BOUNDS = 0.001; // bins that could move an AUC by more would show in its three decimals
 
-export const isLarge = (file) => file.size > SMALL_FILE_BYTES;
-export const isWeighted = (options) => Boolean(options.weight_column || options.time_column || options.missing === "adjust");
-const needsRows = (options) => Boolean(options.cluster_column || options.time_column || options.missing === "adjust");
-export const takesSummary = (file, options) => isLarge(file) && !options.score_columns && !needsRows(options);
+const isLarge = (file) => file.size > SMALL_FILE_BYTES;
+const hasEstimatedWeights = (options) => Boolean(options.time_column) || options.missing === "adjust";
+export const isWeighted = (options) => Boolean(options.weight_column) || hasEstimatedWeights(options);
+
+/** A summary holds one score, and nothing that ties a row to other rows. */
+export const takesSummary = (file, options) =>
+  isLarge(file) && !options.score_columns && !options.cluster_column && !hasEstimatedWeights(options);
+
+export const sendsLargeFile = (source) => Boolean(source.file) && isLarge(source.file);
 
 /** A source is a call without its endpoint. Sending a large file first waits for typing to stop. */
 export async function ask(source, endpoint, asked, transfer, accept) {
-  if (source.file && isLarge(source.file)) await pause(PAUSE_FOR.upload);
+  if (sendsLargeFile(source)) await pause(PAUSE_FOR.upload);
   return post({ ...source, endpoint, options: { ...source.options, ...asked } }, transfer, accept);
 }
 
-function standIn({ summaries }, { direction, missing, group_by }) {
-  return { options: { summaries, direction, missing, group_by: group_by && [group_by] } };
+function standIn({ summaries }, { direction, group_by }) {
+  return { options: { summaries, direction, group_by: group_by && [group_by] } };
 }
 
 /** The results for a choice of columns, with the source to put further questions to. */

@@ -3,9 +3,9 @@
 import { Answer, PAUSE_FOR, pause } from "./answer.js";
 import { post } from "./api.js";
 import { chosen, chosenHorizon, clearChoices, form, offerClasses, offerColumns } from "./choices.js";
-import { attempt, readNumber, readShare } from "./numbers.js";
+import { attempt, count, readNumber, readShare } from "./numbers.js";
 import { renderer, stopsOf } from "./results.js";
-import { ask, isLarge, isWeighted, measuresAt, overviewOf, takesSummary } from "./source.js";
+import { ask, isWeighted, measuresAt, overviewOf, sendsLargeFile, takesSummary } from "./source.js";
 import { SVG, element, onArrows } from "./widgets.js";
 
 const FEWEST_REPLICATES = 20; // figures show nothing that is resampled
@@ -58,6 +58,11 @@ function askColumns() {
   }
   if (!options.positive_label && !classes.current.positive) return { hint: "Choose which class is the positive one." };
   if (!options.score_column && !options.score_columns) return { hint: "Choose the column that holds the score." };
+  if (label.n_missing && !options.missing) {
+    // A summary would leave these rows out without being asked to.
+    const advice = "Fill them in, or choose what to do under “Missing values”.";
+    return { invalid: new Error(`“${label.name}” is missing in ${count(label.n_missing)} of the rows. ${advice}`) };
+  }
   const { value: horizon, invalid } = attempt(chosenHorizon);
   return invalid ? { invalid } : { whole: { file, options: { ...options, horizon } } };
 }
@@ -86,7 +91,7 @@ function askPoint(whole, at) {
   if (!report?.measures) return state.point.forget();
   if (!at) return state.point.withdraw();
   // The report's own measures lack the groups' at the same threshold, which are not worth an upload.
-  const isInReport = !report.groups || (source.file && isLarge(source.file));
+  const isInReport = !report.groups || sendsLargeFile(source);
   const last = state.point.value?.reply;
   state.point.ask(at, async (transfer) => {
     const shown = { prevalence: at.prevalence, isWeighted: isWeighted(whole.options) };
@@ -105,7 +110,7 @@ function askFigure(whole, at) {
   if (isMarked && !at) return state.figure.withdraw();
   const asked = report ? { threshold: isMarked ? at.threshold : undefined, replicates: FEWEST_REPLICATES } : {};
   const question = JSON.stringify([state.opened, whole, asked]);
-  if (source.file && isLarge(source.file) && state.figureWanted !== question) {
+  if (sendsLargeFile(source) && state.figureWanted !== question) {
     state.figure.withdraw();
     return () => change({ figureWanted: question });
   }
@@ -145,7 +150,8 @@ onArrows(threshold, (way) => {
   const { report } = state.overview.current;
   const now = attempt(() => readNumber(threshold)).value;
   const from = typeof state.threshold === "number" ? state.threshold : (now ?? report.measures.threshold_used);
-  const next = way > 0 ? stopsOf(report).find((stop) => stop > from) : stopsOf(report).findLast((stop) => stop < from);
+  const stops = stopsOf(report);
+  const next = way > 0 ? stops.find((stop) => stop > from) : stops.findLast((stop) => stop < from);
   change({ threshold: next ?? from });
 });
 element("reset").onclick = () => {

@@ -5,7 +5,10 @@ import { asCell, element, redraw, showNotes, showTable, write } from "./widgets.
 
 const MOST_GROUPS = 200;
 const MOST_PAIRS = 45; // those of ten scores
+const BLANK = { value: "–", limits: "\u00a0" }; // as high as a value, so that the table stays still
 
+const keyOf = ({ key }) => Object.values(key)[0];
+const nameOf = (group) => keyOf(group) ?? "(missing)";
 const firstOf = (most, { length }) => (length > most ? ` These are the first ${most} of ${count(length)}.` : "");
 
 export function showComparison(comparison) {
@@ -22,37 +25,38 @@ export function showComparison(comparison) {
       `${name} minus ${baseline}`, asCell(difference, signed), pValue(p_value_adjusted),
     ]);
     showTable(element("pairs"), ["Pair", "Difference, 95% CI", "p"], pairs);
-    write(element("pairs-note"), `Each p allows for the number of pairs.${firstOf(MOST_PAIRS, differences)}`);
+    const allowance = "Each interval is for its own pair, and each p allows for the number of pairs.";
+    write(element("pairs-note"), differences.length > 1 ? allowance + firstOf(MOST_PAIRS, differences) : "");
   });
 }
 
-/** `point` is the Answer of the measures at the threshold. Its groups are in the same order. */
+/** `point` is the Answer of the measures at the threshold. */
 export function showGroups(overview, options, point) {
   const groups = (overview?.report ?? overview?.comparison)?.groups;
   element("groups").hidden = !groups;
   if (!groups) return;
-  const measured = point.current?.reply.groups;
-  redraw(element("groups"), measured ?? overview, () => {
+  redraw(element("groups"), point.current ?? overview, () => {
     const shown = groups.slice(0, MOST_GROUPS);
-    const nameOf = ({ key }) => Object.values(key)[0] ?? "(missing)";
     const scores = overview.comparison?.estimates.map(({ name }) => name);
-    const rates = overview.report?.measures ? ["sensitivity", "specificity"] : [];
-    const rows = shown.map((group, index) => {
+    const measured = new Map(point.current?.reply.groups?.map((group) => [keyOf(group), group.result]));
+    const rates = overview.report?.measures ? ["Sensitivity", "Specificity"] : [];
+    const rows = shown.map((group) => {
       const { n_positive, n_negative, auc, estimates } = group.result;
       const areas = scores
         ? scores.map((name) => asCell(estimates.find((one) => one.name === name).estimate, area))
         : [estimate(auc, "auc", area)];
-      const atThreshold = rates.map((rate) => (measured ? estimate(measured[index].result, rate, percent) : "–"));
-      return [nameOf(group), count(n_positive), count(n_negative), ...areas, ...atThreshold];
+      const measures = measured.get(keyOf(group));
+      const atThreshold = rates.map((rate) => (measures ? estimate(measures, rate.toLowerCase(), percent) : BLANK));
+      return [nameOf(group), ...areas, ...atThreshold, count(n_positive), count(n_negative)];
     });
-    const headings = scores?.map((name) => `AUC of ${name}`) ?? ["AUC", "Sensitivity", "Specificity"].slice(0, 1 + rates.length);
-    showTable(element("group-table"), [options.group_by, "Positive", "Negative", ...headings], rows);
-    write(element("groups-note"),
-      `Under each value is its 95% CI.${rates.length ? " Sensitivity and specificity are at the threshold above." : ""}` +
-      firstOf(MOST_GROUPS, groups));
-    const undefinedOnes = shown.flatMap((group) => (group.result.auc?.notes ?? group.result.notes)
-      .filter(({ code }) => code === "one_class").map(() => `“${nameOf(group)}”`));
-    const message = `A group with only one class has no AUC: ${[...new Set(undefinedOnes)].join(", ")}.`;
-    showNotes(element("group-notes"), undefinedOnes.length ? [{ message }] : []);
+    const ofAreas = scores?.map((name) => `AUC of ${name}`) ?? ["AUC"];
+    showTable(element("group-table"), [options.group_by, ...ofAreas, ...rates, "Positive", "Negative"], rows);
+
+    const when = point.current && !measured.size ? "come when a threshold is set above" : "are at the threshold above";
+    const ofRates = rates.length ? ` Sensitivity and specificity ${when}.` : "";
+    write(element("groups-note"), `Under each value is its 95% CI.${ofRates}${firstOf(MOST_GROUPS, groups)}`);
+    const lopsided = shown.filter(({ result }) => !result.n_positive || !result.n_negative);
+    const names = lopsided.map((group) => `“${nameOf(group)}”`).join(", ");
+    showNotes(element("group-notes"), names ? [{ message: `A group without both classes has no AUC: ${names}.` }] : []);
   });
 }

@@ -150,8 +150,9 @@ export function percentage(input, onChange) {
     input.value = value;
     onChange();
   };
-  const fromSlider = (at = slider.valueAsNumber) => (isOdds ? Number((100 / (1 + Math.exp(-at))).toPrecision(3)) : at);
-  if (isOdds) Object.assign(slider, { min: -9.2, max: 4.6, step: 0.05 });
+  const fromSlider = () =>
+    isOdds ? Number((100 / (1 + Math.exp(-slider.valueAsNumber))).toPrecision(3)) : slider.valueAsNumber;
+  if (isOdds) Object.assign(slider, { min: -9.2, max: 4.6, step: 0.05, value: 0 });
   slider.oninput = () => set(fromSlider());
   input.oninput = onChange;
   onArrows(input, (way) => set(stepped(Math.min(Math.max(shown(), 0), 100) || 0, way, isOdds)));
