@@ -266,7 +266,7 @@ STUDIES = {
         operating_points,
         product(FEW_SHAPES, ("censored", "verified"), [(60, 60), (200, 500)], [ERRORS]),
     ),
-    "bands": (
+    "roc-bands": (
         bands,
         [*product(SHAPES, PLAIN, SIZES), *product(FEW_SHAPES, (*COMPLEX, "histogram"), SIZES[1:2])],
     ),
