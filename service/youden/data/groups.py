@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from youden.caching import cached_property
 from youden.data.budget import Budget
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from youden.caching import cached_property
 from youden.errors import Unusable, listed
 from youden.ingest.cells.encoding import Codes, encode, encode_by_hash, recode, same_memory
 from youden.ingest.cells.names import names_of

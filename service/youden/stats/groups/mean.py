@@ -16,6 +16,7 @@ from youden.stats.inference.intervals import (
     effective_size,
 )
 from youden.stats.inference.scales import Scale, Transformed
+from youden.stats.inference.variance import kish
 
 _LEAST_SIZE = 1e-12
 """Such an interval is already all of 0 to 1. Extreme weights can round a size to 0."""
@@ -44,10 +45,14 @@ def mean_interval(
     else:
         terms = squares * groups.cautious_variances()
         within = float(terms.sum())
+        seen = float(np.nansum(squares * groups.variances))
+        if shared > 0 and seen > 0:  # what small groups do not show is shared as the rest is
+            shared *= within / seen
         variance = max(within + shared, 0)
         df = 1 / dot(1 / groups.dfs.clip(min=1), np.square(terms / within)) if within else math.inf
     if groups.shared is not None:
-        df = min(df, max(groups.shared.shape[1] - 1, 1))
+        # A few clusters that run through many small groups may carry most of the variance.
+        df = min(df, max(kish(np.square(abs(groups.shared).T @ shares)) - 1, 1))
     error, scale = math.sqrt(variance), Scale(groups.bounds)
     interval: Interval = Wald(mean, error, df, groups.bounds)
     if scale.name == "logit" and not wald:
