@@ -43,21 +43,16 @@ def joint_test(
     is referred to Hotelling's (1931) distribution, so that two scores get that very test.
     `like` is any one of the scores.
     """
-    variances, factors, dfs = np.zeros((len(scores), len(scores))), [], []
-    repeats: set[int] = set()
+    variances, pairs, repeats = np.zeros((len(scores), len(scores))), {}, set()
     for i, j in combinations(range(len(scores)), 2):
         checkpoint()
         (first, own), (second, other) = scores[i], scores[j]
-        joint = spread_of_rows(like.tally, own - other, pooled=like.influence.pooled)
+        pairs[i, j] = joint = spread_of_rows(like.tally, own - other, pooled=like.influence.pooled)
         variances[i, j] = variances[j, i] = joint.variance
         if not (joint.variance > 0 and first.variance + second.variance > 0):
             repeats.add(j)
-        elif repeats.isdisjoint((i, j)):
-            dfs.append(joint.df)
-            if not is_wald:
-                test = score_difference(first, second, like, joint.variance, joint.df, [joint])
-                factors.append(test.variance_at(0.0) / joint.variance)
-    if not dfs or np.isnan(variances).any():
+    pairs = {pair: joint for pair, joint in pairs.items() if repeats.isdisjoint(pair)}
+    if not pairs or np.isnan(variances).any():
         return None
     # The covariance of the differences from the first score follows from all pairs' variances.
     covariance = (variances[0, 1:, np.newaxis] + variances[0, 1:] - variances[1:, 1:]) / 2
@@ -67,7 +62,10 @@ def joint_test(
         return None
     if is_wald:
         return Omnibus("chi_squared", statistic, rank, special.chdtrc(float(rank), statistic))
-    df, factor = min(dfs), sum(factors) / len(factors)
+    df, factor = min(joint.df for joint in pairs.values()), 0.0
+    for (i, j), joint in pairs.items():
+        test = score_difference(scores[i][0], scores[j][0], like, joint.variance, joint.df, [joint])
+        factor += test.variance_at(0.0) / joint.variance / len(pairs)
     if (rank - 1) * DF_PER_CONTRAST > df or not factor > 0:
         return None
     statistic, left = statistic / factor, df - rank + 1
