@@ -27,7 +27,7 @@ REFUSED_FORMS = {
     "compare": ["binormal"],
     "decision-curve": ["binormal"],
     "summaries": ["binormal", "histogram"],
-    "calibration": ["binormal", "histogram", "summaries"],
+    "calibration": ["binormal", "histogram"],
 }
 
 

@@ -2,60 +2,78 @@
 
 import math
 
-import numpy as np
-
 from youden.analyses.shared.curves import curve_cost
 from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
-from youden.analyses.shared.notes import Cause, explained
+from youden.analyses.shared.notes import Cause, explained, note
 from youden.analyses.shared.population import Population
-from youden.analyses.shared.probabilities import probabilities
+from youden.analyses.shared.probabilities import class_sums, probabilities
 from youden.analyses.shared.provenance import provenance
-from youden.data.budget import Budget
+from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
 from youden.data.submission import Needs
 from youden.schemas.endpoints.calibration import (
     CalibrationOptions,
     CalibrationResult,
+    ReliabilityCurve,
 )
-from youden.stats.calibration.assessment import Calibration, Reliability
-from youden.stats.inference.intervals import Estimate, critical_value
+from youden.stats.calibration.assessment import Calibration, assess
+from youden.stats.calibration.reliability import Reliability
+from youden.stats.calibration.risks import Risks
+from youden.stats.calibration.smooth import MOST_POINTS
+from youden.stats.inference.intervals import critical_value
+from youden.stats.measures.probabilities import OBSERVED_EXPECTED
 
 CERTAIN_AND_WRONG: Cause = (
     "undefined",
     "A score of exactly 0 or 1 was wrong, and has no finite logit. Scores are never clipped.",
 )
 SEPARATED: Cause = "undefined", "The scores separate the classes, or never vary: no line fits."
+NONE_EXPECTED: Cause = "undefined", OBSERVED_EXPECTED.undefined
+NO_CURVE: Cause = "undefined", "A few scores hold nearly all the weight: no smooth curve fits."
 
 
 def calibration(data: Dataset, options: CalibrationOptions, budget: Budget) -> CalibrationResult:
     tally = probabilities(data).tally(1)
     population = Population.of(data, tally, options)
     cause = population.cause(tally)
-    brier = log_loss = intercept = slope = Estimate(math.nan)
-    curve = Reliability(*(np.zeros(0),) * 5)
+    found, notes = Calibration(), []
     # One class has a Brier score and a log loss at its own prevalence, but at no other.
     if len(tally) and (cause is None or population.given is None):
-        fitted = Calibration(tally, population.given, critical_value(options.confidence_level))
-        brier, log_loss, (intercept, slope) = fitted.brier(), fitted.log_loss(), fitted.line()
-        curve = fitted.curve(options.bins)
-        cause = cause or (CERTAIN_AND_WRONG if fitted.is_certain_and_wrong else SEPARATED)
+        risks, z = Risks(tally, population.given), critical_value(options.confidence_level)
+        found = assess(risks, class_sums(data), options.bins, z, budget.checkpoint)
+        cause = cause or (CERTAIN_AND_WRONG if risks.is_certain_and_wrong else SEPARATED)
+        if not math.isfinite(found.observed_expected.value or 0):
+            notes.append(note(NONE_EXPECTED, "observed_expected"))
+        if tally.has_both_classes and math.isnan(found.smooth.ici):
+            notes += [note(NO_CURVE, "ici"), note(NO_CURVE, "e90")]
     result: CalibrationResult = {
-        "brier": brier,
-        "log_loss": log_loss,
-        "intercept": intercept,
-        "slope": slope,
-        "curve": {
-            "predicted": curve.predicted,
-            "observed": curve.observed,
-            "lower": curve.lower,
-            "upper": curve.upper,
-            "share": curve.share,
-        },
+        "brier": found.brier,
+        "scaled_brier": found.scaled_brier,
+        "log_loss": found.log_loss,
+        "normalized_entropy": found.normalized_entropy,
+        "observed_expected": found.observed_expected,
+        "intercept": found.intercept,
+        "slope": found.slope,
+        "ece": found.ece,
+        "ici": found.smooth.ici,
+        "e90": found.smooth.e90,
+        "curve": _points(found.curve),
+        "smooth": _points(found.smooth.curve),
         **population.design(),
         "confidence_level": options.confidence_level,
-        **provenance(data, tally, options, "empirical", []),
+        **provenance(data, tally, options, "empirical", notes),
     }
     return explained(result, cause)
+
+
+def _points(curve: Reliability) -> ReliabilityCurve:
+    return {
+        "predicted": curve.predicted,
+        "observed": curve.observed,
+        "lower": curve.lower,
+        "upper": curve.upper,
+        "share": curve.share,
+    }
 
 
 ENDPOINT = Analysis(
@@ -66,7 +84,7 @@ ENDPOINT = Analysis(
     result=CalibrationResult,
     analyse=for_each_group(calibration),
     needs=lambda options: Needs(
-        frozenset({"rows", "two_samples"}), probabilities=True, bytes_per_row=128
+        frozenset({"rows", "two_samples", "summaries"}), probabilities=True, bytes_per_row=128
     ),
-    cost=lambda data, options: curve_cost(data, options.bins, 1),
+    cost=lambda data, options: curve_cost(data, options.bins, 1) + Cost(points=MOST_POINTS),
 )

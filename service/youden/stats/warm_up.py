@@ -4,12 +4,14 @@ from itertools import product
 
 import numpy as np
 
+from youden.stats.calibration.logistic import fit_logistic
 from youden.stats.core.counting import tally_follow_up, tally_rows
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.inference.variance import paired_spread
 from youden.stats.kernels.compiler import warming_up
+from youden.stats.kernels.crossings import cluster_products
 from youden.stats.kernels.screening import placement_sums
 from youden.stats.kernels.sorting import FEW_ROWS
 from youden.stats.multiclass.scores import RowScores
@@ -30,6 +32,8 @@ def warm_up() -> None:
             measure_auc(tally_rows(sample, 1))
         paired = measure_auc(tally_rows(Sample(positive, distinct), 1, keep_rows=True))
         paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
+        fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))
+        cluster_products(counted % 2, counted // 2, positive, distinct, 2)
         placement_sums(distinct, 1, positive, counted)
         RowScores.of(counted % 2, [distinct, distinct])
         measure_concordance(tally_follow_up(Sample(positive, distinct, times=distinct), 1), [None])

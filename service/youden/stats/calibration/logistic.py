@@ -1,82 +1,79 @@
-"""Logistic regression of tallied outcomes on one logit, by Newton's method."""
+"""Logistic regression of tallied outcomes, and its coefficients' variance under the design."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import BLOCK, Floats, blocks, dot
-from youden.stats.kernels.parallel import on_both
+from youden.stats.arrays import Floats
+from youden.stats.calibration.risks import Risks
+from youden.stats.inference.variance import Spread, spread
+from youden.stats.kernels.newton import maximise_likelihood
 
-MOST_STEPS = 100
+EXACT = 1e-10
+"""The relative step at which a fit stops: its standard errors are then right to as many digits."""
+MOST_STEPS = 200
+"""Ten are usual. Scores of 1e-300, or classes that barely overlap, take some dozens."""
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+@dataclass(slots=True)
+class Fit:
+    basis: Floats
+    """A row for each entry, and a column for each coefficient."""
     coefficients: Floats
-    """The intercept, then the slope if it was free."""
-    information: Floats
+    inverse: Floats
+    """Of the information, with masses as shares of the population."""
     fitted: Floats
 
 
-def fit_line(logits: Floats, positive: Floats, negative: Floats, free: int) -> Line | None:
-    """With `free` 1 the slope is held at 1, with 2 it is fitted. None if Newton's method fails."""
-    coefficients = np.array([0.0, 1.0 if free == 1 else 0.0])
-    if len(logits) > BLOCK:
-        # Most steps are taken on a coarse copy, where they cost nothing.
-        starts = np.arange(0, len(logits), len(logits) // 2048)
-        middles = logits[(starts + np.append(starts[1:], len(logits))) // 2]
-        hits, misses = (np.add.reduceat(mass, starts) for mass in (positive, negative))
-        if rough := fit_line(middles, hits, misses, free):
-            coefficients[:free] = rough.coefficients
-
-    fitted = np.empty(len(logits))
-    value, gradient, information = _evaluate(coefficients, logits, positive, negative, fitted)
-    for _ in range(MOST_STEPS):
-        step = np.zeros(2)
-        try:
-            step[:free] = np.linalg.solve(information[:free, :free], gradient[:free])
-        except np.linalg.LinAlgError:
-            return None
-        if (np.abs(step) <= 1e-10 * (1 + np.abs(coefficients))).all():
-            return Line((coefficients + step)[:free], information[:free, :free], fitted)
-        # Far from the maximum the curvature is near zero, and a whole step would overshoot.
-        step /= max(1.0, np.abs(step[0] + step[1] * logits[[0, -1]]).max() / 50)
-        for _ in range(60):
-            tried = _evaluate(coefficients + step, logits, positive, negative, fitted)
-            if tried[0] >= value - 1e-13 * (1 - value):
-                break
-            step /= 2
-        coefficients += step
-        value, gradient, information = tried
-    return None
+def fit_logistic(
+    basis: Floats,
+    shares: tuple[Floats, Floats],
+    start: Floats,
+    offsets: Floats | None = None,
+    *,
+    tolerance: float = EXACT,
+    most_steps: int = MOST_STEPS,
+) -> Fit | None:
+    """By maximum likelihood, from each class's shares; None if there is no maximum."""
+    rows, columns = basis.shape
+    fit = Fit(basis, start.copy(), np.empty((columns, columns)), np.empty(rows))
+    offsets = np.zeros(rows) if offsets is None else offsets
+    outputs = fit.coefficients, fit.inverse, fit.fitted
+    is_found = maximise_likelihood(basis, offsets, *shares, tolerance, most_steps, *outputs)
+    return fit if is_found else None
 
 
-def _evaluate(
-    coefficients: Floats, logits: Floats, positive: Floats, negative: Floats, fitted: Floats
-) -> tuple[float, Floats, Floats]:
-    """The log likelihood, its gradient and the information; also fills `fitted`."""
+def sandwich(risks: Risks, fit: Fit, combination: Floats) -> Spread:
+    """The spread of a weighted sum of the coefficients, from the residuals that were seen."""
+    lever = fit.basis @ (fit.inverse @ combination)
+    positive, negative = np.zeros((2, len(risks)))
+    positive[risks.uncertain] = lever * (1 - fit.fitted)
+    negative[risks.uncertain] = -lever * fit.fitted
+    return spread(risks.tally, risks.mixture.influence(positive, negative))
 
-    def of_block(block: slice) -> list[float]:
-        x, hits, misses = logits[block], positive[block], negative[block]
-        linear = np.minimum(np.maximum(coefficients[0] + coefficients[1] * x, -700), 700)
-        odds_against = np.exp(-linear)
-        chance = np.divide(1, 1 + odds_against, out=fitted[block])
-        against, mass = odds_against * chance, hits + misses
-        residual, weight = hits * against - misses * chance, mass * chance * against
-        value = dot(mass, np.log(chance)) - dot(misses, linear)
-        weighted = weight * x
-        return [
-            value,
-            residual.sum(),
-            dot(residual, x),
-            weight.sum(),
-            dot(weight, x),
-            dot(weighted, x),
-        ]
 
-    if len(parts := blocks(len(logits))) == 1:
-        sums = np.array(of_block(parts[0]))
-    else:
-        halves = on_both(lambda some: [*map(of_block, some)], parts[::2], parts[1::2], len(logits))
-        sums = np.sum(halves[0] + halves[1], axis=0)
-    return float(sums[0]), sums[1:3], sums[[[3, 4], [4, 5]]]
+def expected_covariance(risks: Risks, fit: Fit) -> Floats:
+    """The sandwich that the fitted model expects of independent rows; for plain ones, glm's.
+
+    Small samples understate the sandwich that they see, so this is its floor.
+    """
+    positive, negative = risks.row_shares
+    if risks.is_plain:
+        return fit.inverse * positive
+    chance, levers = fit.fitted, fit.basis @ fit.inverse
+    weighted = levers.T * (risks.mass[risks.uncertain] * chance * (1 - chance))
+    found = (weighted * ((1 - chance) * positive + chance * negative)) @ levers
+    if risks.mixture.prevalence is not None:  # the class sizes add nothing
+        means, tally = weighted.sum(1), risks.tally
+        found -= np.outer(means, means) * (1 / tally.positive.size + 1 / tally.negative.size)
+    return np.asarray(found)
+
+
+def standard_error(risks: Risks, fit: Fit) -> tuple[float, float]:
+    """Of the last coefficient, and its degrees of freedom."""
+    expected = float(expected_covariance(risks, fit)[-1, -1])
+    if risks.is_plain:
+        return math.sqrt(expected), math.inf
+    seen = sandwich(risks, fit, np.eye(len(fit.coefficients))[-1])
+    return math.sqrt(max(seen.variance, expected * seen.design_effect)), seen.df
