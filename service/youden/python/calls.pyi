@@ -833,6 +833,7 @@ class Calls:
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
+        confidence_level: SupportsFloat | None = ...,
         sampling: Literal["cross_sectional", "case_control"] | None = ...,
         prevalence: SupportsFloat | None = ...,
         direction: Literal["higher", "lower"] | None = ...,
@@ -885,6 +886,8 @@ class Calls:
                 positive, negative.
             summaries: Results of `summaries`, in place of their rows. They are merged. A list
                 of dicts with summary, key, timestamp, until.
+            confidence_level: The share of samples in which an interval should hold the true
+                value. Default: 0.95.
             sampling: Whether the data's own prevalence holds (`cross_sectional`). The default
                 is `case_control` for two samples, histograms and models, and `cross_sectional`
                 otherwise.
