@@ -55,4 +55,5 @@ def predictive_chart(reply: Reply, curve: Reply, prevalence: float | None, title
         x_limits=None if is_log else UNIT,
         is_log_x=is_log,
         has_room_for_key=False,
+        is_percent=True,
     )

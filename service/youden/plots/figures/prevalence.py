@@ -42,4 +42,6 @@ def figure(subject: Subject) -> Figure:
     limits = -0.015 * reach, 1.015 * reach
     title = f"Prevalence, corrected for the test ({level(reply)} CI)"
     x_label, y_label = "Share that tests positive", "True prevalence"
-    return [[Chart(title, x_label, y_label, series, limits, limits, has_room_for_key=False)]]
+    chart = Chart(title, x_label, y_label, series, limits, limits)
+    chart.has_room_for_key, chart.is_percent = False, True
+    return [[chart]]
