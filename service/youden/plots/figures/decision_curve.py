@@ -22,7 +22,7 @@ def decision_chart(reply: Reply) -> Chart:
     if len(groups) > len(PALETTE):  # too many pairs of lines to match
         series = overlaid(reply, _over_defaults)
         height = "Net benefit over treating all or none"
-        defaults = [guide((0, 1), (0, 0), "The better of the two, in each group")]
+        defaults = [guide((0, 1), (0, 0), "Its own better of the two")]
     else:
         series, height = overlaid(reply, _benefit), "Net benefit"
         defaults = [*_treating_all(reply, series), guide((0, 1), (0, 0), "Treat none")]

@@ -5,10 +5,12 @@ Stat 52:119) limits at its effective size, and these are combined with the propo
 (Zou and Donner 2008, Stat Med 27:1693).
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from youden.caching import cached_property
 from youden.stats.arrays import Floats, Indices
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Interval, doubt, to_student
@@ -155,13 +157,25 @@ class BenefitLimits:
         return np.asarray(np.interp(np.log1p(self.odds), places or [0], ratios or [1]))
 
 
-@dataclass(slots=True)
+@dataclass
 class BenefitInterval(Interval):
-    """At one threshold."""
+    """At one threshold, which flags the tally's first `point` entries."""
 
     value: float
-    of: BenefitLimits
+    tally: Tally
+    point: int
+    threshold: float
+    prevalence: float | None
 
     def limits(self, z: float) -> tuple[float, float]:
-        lower, upper = self.of.around(np.array([self.value]), z)
+        if not z:
+            return self.value, self.value
+        if math.isnan(self.value) or not self.tally.has_variance:
+            return math.nan, math.nan
+        lower, upper = self._limits.around(np.array([self.value]), z)
         return float(lower[0]), float(upper[0])
+
+    @cached_property
+    def _limits(self) -> BenefitLimits:
+        points, thresholds = np.array([self.point]), np.array([self.threshold])
+        return BenefitLimits(self.tally, points, thresholds, self.prevalence)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit
 
+from youden.caching import cached_property
 from youden.stats.arrays import Floats, Indices, blocks, dot, ratio
 from youden.stats.calibration.losses import ClassSums
 from youden.stats.core.tally import Tally

@@ -14,8 +14,8 @@ def cluster_products(
 ) -> Floats:
     """At each point of the curve, the sum over clusters of each cell's mass times each cell's."""
     clusters = int(cluster.max()) + 1
-    cells = np.bincount(4 * cluster + 3 - positive, mass, 4 * clusters)
-    cells = cells.astype(float, copy=False).reshape(clusters, 4)
+    sums = np.bincount(4 * cluster + 3 - positive, mass, 4 * clusters)
+    cells = sums.astype(float, copy=False).reshape(clusters, 4)
     products = np.empty((entries + 1, 4, 4))
     products[0] = np.einsum("ci,cj->ij", cells, cells)
     # numpy sorts integers of up to 16 bits in linear time.
