@@ -1,6 +1,7 @@
 """One rate at a target for the other, bands, a chosen threshold's interval, and `poor_fit`.
 
-The methods were tuned on "normal 1" and the rating scales, with no weights or clusters.
+The limits on the curve were tuned on "normal 1" and the rating scales, with no weights or clusters.
+Their rule for ties, the paired test and a threshold's interval were then revised on this grid.
 """
 
 import math
