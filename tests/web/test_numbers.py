@@ -172,6 +172,12 @@ def test_the_calculator_gives_likelihood_ratios_and_a_table_that_adds_up(calcula
     expect(measure(calculator, "lr_positive")).to_have_text("∞")
 
 
+def test_the_calculator_s_figure_is_in_percent_like_its_boxes(calculator, tmp_path):
+    figure = download(calculator, "SVG figure", tmp_path).read_text()
+    assert ">80%<" in figure
+    assert ">0.8<" not in figure
+
+
 def test_a_table_from_a_paper_gets_every_measure(calculator, server, tmp_path):
     calculator.check("#from-table")
     for name, typed in {"tp": "44", "fp": "13", "fn": "7", "tn": "1,045"}.items():
