@@ -4,6 +4,7 @@ import numpy as np
 
 from youden.analyses.shared.endpoint import Analysis
 from youden.engine.catalogue import endpoints
+from youden.ingest.roles import ROLES
 from youden.stats.measures import MEASURES
 
 OF_ROWS = {e.name: e for e in endpoints() if isinstance(e, Analysis) and "labels" in e.example}
@@ -59,3 +60,18 @@ def choosing(measure):
     for setting in definition.takes:
         options |= SETTINGS.get(setting, {})
     return options
+
+
+def as_table(body):
+    """The columns of a body of rows, and the options that name them."""
+    roles = {role.field: role.option for role in ROLES}
+    columns, options = {}, {}
+    for field, value in body.items():
+        if field in roles:
+            columns[field], options[roles[field]] = value, field
+        elif isinstance(value, dict):
+            columns |= value
+            options["group_by" if field == "groups" else "score_columns"] = list(value)
+        else:
+            options[field] = value
+    return columns, options

@@ -170,13 +170,15 @@ class Server:
         self.client = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
 
     def __enter__(self):
-        deadline = time.monotonic() + 60
+        started = time.monotonic()
+        deadline = started + 60
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
                 self.client.get("/healthz")
             except httpx.TransportError:
                 time.sleep(0.02)
             else:
+                self.seconds_to_start = time.monotonic() - started
                 return self
         self.__exit__()
         raise AssertionError(f"The server did not start:\n{self.log.read_text()}")

@@ -2,7 +2,22 @@
 
 import argparse
 
-from benchmarks.speed.sections import SECTIONS
+from benchmarks.speed import doors, sections, studies
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        doors.in_process,
+        sections.shapes,
+        sections.endpoints,
+        doors.doors,
+        studies.studies,
+        sections.others,
+        sections.summaries,
+        sections.throughput,
+        doors.start_up,
+    )
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}")

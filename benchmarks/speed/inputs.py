@@ -29,7 +29,7 @@ MEDIA_TYPES = {
     "xlsx": XLSX,
 }
 MOST_XLSX_ROWS = 1_048_575
-_FIELDS = {
+FIELDS = {
     "label": "labels",
     "score": "scores",
     "weight": "weights",
@@ -71,7 +71,7 @@ def columns(shape, rows, *, paired=False):
 def encoded(table, format_name, options):
     """The body and the query."""
     if format_name == "JSON":
-        body = {_FIELDS[name]: column for name, column in table.items() if name in _FIELDS}
+        body = {FIELDS[name]: column for name, column in table.items() if name in FIELDS}
         body |= {"groups": {"group": table["group"]}} if "group" in table else {}
         return orjson.dumps(body | options, pa.Array.to_pylist, orjson.OPT_SERIALIZE_NUMPY), {}
     query = options | {f"{name}_column": name for name in table if name != "group"}

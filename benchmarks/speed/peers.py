@@ -22,7 +22,7 @@ cat(system.time(for (i in 1:times) job())[["elapsed"]] / times)
 """
 
 
-def peer_timings(endpoint, table):
+def peer_timings(endpoint, table, *, with_scikit=True):
     """By library. Text labels are turned into booleans outside the timing, in the peers' favour."""
     if endpoint not in JOBS or "cluster" in table:
         return {}
@@ -49,6 +49,8 @@ def peer_timings(endpoint, table):
         calls["scors"] = lambda: scors.average_precision(labels, scores)
     elif endpoint == "measures":
         calls["rapidstats"] = lambda: rapidstats.metrics.confusion_matrix(labels, scores >= 0.5)
+    if not with_scikit:  # it is never the fastest, and takes the longest to time
+        del calls["scikit-learn"]
     return {name: timed(call) for name, call in calls.items()}
 
 

@@ -16,8 +16,8 @@ import scors
 from benchmarks.speed.inputs import MEDIA_TYPES, MOST_XLSX_ROWS, SHAPES, columns, encoded
 from benchmarks.speed.peers import bootstrap_timing, peer_timings, proc_timing
 from benchmarks.speed.scikit import JOBS
-from benchmarks.speed.timing import Caller, memory, timed
-from tests.support import ARROW, ROOT, Server
+from benchmarks.speed.timing import Caller, memory, timed, wait_until_idle
+from tests.support import ARROW, ROOT, Server, dataset
 from youden.data.summary_format import read_summary, write_summary
 from youden.ingest.summaries import merged, summarised
 from youden.stats.core.sample import Sample
@@ -38,6 +38,8 @@ def serving(*arguments, command=None):
             folder, *arguments, command=command, api_keys="benchmark", max_body_bytes="1GiB"
         ) as server,
     ):
+        if command is None:
+            wait_until_idle(server.process.pid)
         yield Caller(server, KEY)
 
 
@@ -133,20 +135,9 @@ def shapes(sizes):
 
 
 def others(sizes):
-    """Groups, the bootstrap, whole curves, figures and calculators"""
+    """The bootstrap, whole curves, figures and calculators"""
     yield "Work", "Rows", "youden", "Peer"
-    large = [rows for rows in sizes if rows >= 10**6]
     with serving() as ours:
-        for rows in large:
-            for shape in ("100 groups", "10,000 groups"):
-                table = columns(shape, rows)
-                found = call(ours, "auc", table, "Arrow")
-                yield (
-                    f"AUC, {shape}",
-                    f"{rows:,}",
-                    ms(found),
-                    fastest(peer_timings("auc", table), found),
-                )
         table = columns("distinct", 10_000)
         found = call(ours, "auc", table, "Arrow", ci_method="bootstrap")
         yield (
@@ -184,16 +175,16 @@ def summaries(sizes):
     yield "Work", "Result"
     part = max(sizes) // 100
 
-    def dataset(table):
+    def rows_of(table):
         return dataset(Sample(table["label"] == 1, table["score"]))
 
     running, resident, started = (
-        summarised(dataset(columns("distinct", 10 * part))),
+        summarised(rows_of(columns("distinct", 10 * part))),
         [],
         time.monotonic(),
     )
     for _ in range(999):
-        running = merged([running, summarised(dataset(columns("distinct", 10 * part)))])
+        running = merged([running, summarised(rows_of(columns("distinct", 10 * part)))])
         resident.append(memory("self", "VmRSS") / 1e6)
     lowest, highest = measure_auc(running.tally(1)).binning_bounds
     yield (
@@ -203,12 +194,12 @@ def summaries(sizes):
     )
 
     tables = [columns("distinct", part) for _ in range(1000)]
-    texts = [write_summary(summarised(dataset(table))) for table in tables]
+    texts = [write_summary(summarised(rows_of(table))) for table in tables]
     whole = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     del tables
     merge = timed(lambda: merged(read_summary(text, "") for text in texts))
     yield f"Merge 1,000 summaries of {part:,} rows", f"{ms(merge)} ms"
-    exact = timed(lambda: measure_auc(dataset(whole).tally(1)))
+    exact = timed(lambda: measure_auc(rows_of(whole).tally(1)))
     yield "One exact AUC of those rows, by youden", against(exact, merge)
     exact = timed(lambda: scors.roc_auc(whole["label"] == 1, whole["score"]))
     yield "The same, by scors", against(exact, merge)
@@ -224,9 +215,8 @@ def throughput(_):
         ("stock", 1, _STOCK),
         ("stock", 2, _STOCK),
     ):
-        started = time.monotonic()
         with serving("--workers", str(workers), command=command) as caller:
-            ready, rate, slowest = time.monotonic() - started, "needs wrk", ""
+            ready, rate, slowest = caller.server.seconds_to_start, "needs wrk", ""
             if shutil.which("wrk"):
                 script = Path(caller.server.log).with_name("post.lua")
                 script.write_text(f"wrk.method = 'POST'; wrk.body = '{body}'")
@@ -253,8 +243,3 @@ def throughput(_):
                 rate = f"{float(re.search(r'Requests/sec: +(.+)', output)[1]):,.0f}"
                 slowest = re.search(r"99% +(.+)", output)[1]
         yield f"{name}, {workers} worker{'s' * (workers > 1)}", rate, slowest, f"{ready:.2f}"
-
-
-SECTIONS = {
-    section.__name__: section for section in (shapes, endpoints, others, summaries, throughput)
-}

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
+import psutil
+
 SECONDS_EACH = 0.4
 
 
@@ -21,6 +23,19 @@ def memory(process, field):
     return 1024 * int(
         re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[1]
     )
+
+
+def wait_until_idle(process):
+    """A server compiles its kernels as it starts, which should not be timed with a call."""
+    family = psutil.Process(process)
+
+    def used():
+        return sum(sum(own.cpu_times()[:2]) for own in (family, *family.children()))
+
+    before = -1
+    while used() - before > 0.05:
+        before = used()
+        time.sleep(0.3)
 
 
 def timed(call, process="self", idle=None):
@@ -44,7 +59,7 @@ class Caller:
 
     def time(self, path, body, media_type, query, accept="*/*"):
         connection = http.client.HTTPConnection("127.0.0.1", self.server.port)
-        url = f"{path}?{urlencode(query)}" if query else path
+        url = f"{path}?{urlencode(query, doseq=True)}" if query else path
         headers = {"content-type": media_type, "accept": accept, **self.headers}
 
         def call():

@@ -15,11 +15,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.bodies import OF_ROWS, choosing, example_of, takes, with_rows
+from tests.bodies import OF_ROWS, as_table, choosing, example_of, takes, with_rows
 from tests.ingest.tables import parquet_bytes, xlsx_bytes
 from tests.support import ARROW, Api, detail_of, result_of, to_arrow, to_json
 from youden.ingest.formats.media_types import XLSX
-from youden.ingest.roles import ROLES
 from youden.stats.measures import MEASURES
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
@@ -148,21 +147,6 @@ def test_thousands_of_bins_are_analysed(api, binned, name, method):
         for data in binned:
             other = {"baseline": binned[0]} if takes(name, "baseline") else {}
             answer(api, name, data | options | other | with_method(name, method))
-
-
-def as_table(body):
-    """The columns of a body of rows, and the options that name them."""
-    roles = {role.field: role.option for role in ROLES}
-    columns, options = {}, {}
-    for field, value in body.items():
-        if field in roles:
-            columns[field], options[roles[field]] = value, field
-        elif isinstance(value, dict):
-            columns |= value
-            options["group_by" if field == "groups" else "score_columns"] = list(value)
-        else:
-            options[field] = value
-    return columns, options
 
 
 def in_every_format(columns):
