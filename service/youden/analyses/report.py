@@ -31,6 +31,7 @@ from youden.schemas.endpoints.thresholds import ThresholdsOptions, ThresholdsRes
 from youden.schemas.fields import Request
 from youden.schemas.options import Inferred
 from youden.schemas.results import Reply
+from youden.stats.calibration.smooth import MOST_POINTS
 from youden.stats.discrimination.distributions import histograms, histograms_of_model
 
 RequestT = TypeVar("RequestT", bound=Request)
@@ -194,7 +195,7 @@ def _cost(data: Dataset, options: ReportOptions) -> Cost:
     fit = curve_cost(data, options.max_points, options.sign, is_smooth=True)
     interval = interval_cost(data, _options_of(AucOptions, options), options.sign)
     search = thresholds_cost(data, _options_of(ThresholdsOptions, options))
-    others = Cost(points=options.bins + len(decision_curve.PERCENTS) + TEXT_POINTS)
+    others = Cost(points=options.bins + len(decision_curve.PERCENTS) + MOST_POINTS + TEXT_POINTS)
     return empirical + empirical + interval + interval + fit + search + others
 
 

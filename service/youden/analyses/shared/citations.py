@@ -1,8 +1,13 @@
 """The works that a methods paragraph may cite, by the words with which it cites them."""
 
 WORKS = {
+    "Agresti and Coull 1998": 'Agresti A, Coull BA. Approximate is better than "exact" for '
+    "interval estimation of binomial proportions. Am Stat 1998;52:119.",
     "Alonzo and Pepe 2005": "Alonzo TA, Pepe MS. Assessing accuracy of a continuous screening "
     "test in the presence of verification bias. Appl Stat 2005;54:173.",
+    "Austin and Steyerberg 2019": "Austin PC, Steyerberg EW. The Integrated Calibration Index "
+    "(ICI) and related metrics for quantifying the calibration of logistic regression models. Stat "
+    "Med 2019;38:4051.",
     "Bamber 1975": "Bamber D. The area above the ordinal dominance graph and the area below the "
     "receiver operating characteristic graph. J Math Psychol 1975;12:387.",
     "Begg and Greenes 1983": "Begg CB, Greenes RA. Assessment of diagnostic tests when disease "
@@ -29,6 +34,7 @@ WORKS = {
     "Efron 1979": "Efron B. Bootstrap methods: another look at the jackknife. Ann Stat 1979;7:1.",
     "Efron 1983": "Efron B. Estimating the error rate of a prediction rule: improvement on "
     "cross-validation. J Am Stat Assoc 1983;78:316.",
+    "Firth 1993": "Firth D. Bias reduction of maximum likelihood estimates. Biometrika 1993;80:27.",
     "Koopman 1984": "Koopman PAR. Confidence intervals for the ratio of two binomial proportions. "
     "Biometrics 1984;40:513.",
     "Korn and Graubard 1998": "Korn EL, Graubard BI. Confidence intervals for proportions with "
@@ -52,6 +58,8 @@ WORKS = {
     "Wilson 1927": "Wilson EB. Probable inference, the law of succession, and statistical "
     "inference. J Am Stat Assoc 1927;22:209.",
     "Youden 1950": "Youden WJ. Index for rating diagnostic tests. Cancer 1950;3:32.",
+    "Zou and Donner 2008": "Zou GY, Donner A. Construction of confidence limits about effect "
+    "measures: a general approach. Stat Med 2008;27:1693.",
 }
 
 

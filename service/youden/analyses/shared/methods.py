@@ -10,6 +10,8 @@ from youden.data.dataset import Dataset
 from youden.schemas.endpoints.report import ReportOptions
 from youden.schemas.results import Reply
 
+MOST_UNSMOOTHED = 7
+"""A calibration curve of no more points is of five scores or fewer, beside exactly 0 and 1."""
 _AUC_INTERVALS = {
     "auto": "Its interval is the score interval (Wilson 1927) at the effective sample size (Korn "
     "and Graubard 1998), which moves toward a cautious size (after Newcombe 2006) when few cases "
@@ -47,7 +49,7 @@ def methods_paragraph(reply: Reply, options: ReportOptions, data: Dataset) -> tu
             sentences += _threshold(reply, options)
         if reply["measures"] and tally.has_variance:
             sentences += _matrix(options, is_plain=tally.is_plain, is_clustered=tally.is_clustered)
-        sentences += _others(reply, options)
+        sentences += _others(reply, options, has_intervals=tally.has_variance)
     text = " ".join(sentences)
     return text, cited_in(text)
 
@@ -155,18 +157,40 @@ def _matrix(options: ReportOptions, *, is_plain: bool, is_clustered: bool) -> It
         )
 
 
-def _others(reply: Reply, options: ReportOptions) -> Iterator[str]:
+def _others(reply: Reply, options: ReportOptions, *, has_intervals: bool) -> Iterator[str]:
     precision = reply["precision_recall"]
     if precision and not math.isnan(precision["average_precision"].value):
         interval = _PRECISION_INTERVALS.get(precision["ci_method"])
         step_sum = "Average precision is the step sum without interpolation"
         yield f"{step_sum}; it has {interval}." if interval else f"{step_sum}."
     if reply["calibration"]:
-        yield (
-            "Calibration is given by the Brier score (Brier 1950), and by the intercept and slope "
-            "of a logistic regression on the score's logit (Cox 1958)."
-        )
+        yield from _calibration(reply["calibration"])
     if reply["decision_curve"]:
         yield "The decision curve shows net benefit (Vickers and Elkin 2006)."
+    if reply["decision_curve"] and has_intervals:
+        yield (
+            "Its pointwise limits combine those of the true and the false positives (Agresti and "
+            "Coull 1998; Zou and Donner 2008)."
+        )
     if precision and options.prevalence is not None:
         yield "For these, the classes were reweighted to the given prevalence."
+
+
+def _calibration(found: Reply) -> Iterator[str]:
+    yield (
+        "Calibration is given by observed over expected events, the Brier score (Brier 1950), and "
+        "the intercept and slope of a logistic regression on the score's logit (Cox 1958)."
+    )
+    if not (points := len(found["smooth"]["predicted"])):
+        return
+    if points <= MOST_UNSMOOTHED:
+        yield "With so few distinct scores, its curve is each one's observed rate."
+    else:
+        yield (
+            "Its smooth curve is a logistic regression on a restricted cubic spline in that logit, "
+            "with a pointwise band from the penalised fit (Firth 1993)."
+        )
+    yield (
+        "ICI and E90 are the mean and the 90th percentile of the curve's distance from the scores "
+        "(Austin and Steyerberg 2019)."
+    )
