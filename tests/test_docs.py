@@ -33,9 +33,23 @@ def run(kind, code, folder):
 
 
 @pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
-def test_the_examples_run(page, server, tmp_path):
-    for kind, code in runnable(page, server.url):
-        assert b'"type":"about:blank"' not in run(kind, code, tmp_path)
+def test_the_examples_run_and_print_what_is_shown(page, server, tmp_path):
+    """A `text` block shows some of the lines that the example before it prints."""
+    printed = None
+    for kind, code, may_run in doc_blocks(page, server.url):
+        if kind == "text" and printed is not None:
+            assert [line for line in lines_of(code) if line not in printed] == []
+        printed = None
+        if may_run and kind in SHELLS:
+            output = run(kind, code, tmp_path).decode()
+            assert '"type":"about:blank"' not in output
+            printed = lines_of(output)
+
+
+def lines_of(text):
+    """Without the last digits of long numbers, in which processors may differ."""
+    rounded = re.sub(r"\d\.\d{7,}", lambda number: f"{float(number[0]):.6g}", text)
+    return [" ".join(line.split()) for line in rounded.splitlines() if line.strip(" .")]
 
 
 def test_the_readme_shows_the_real_reply(server, tmp_path):

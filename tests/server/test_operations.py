@@ -127,3 +127,8 @@ def test_a_bad_setting_stops_the_command_by_name(monkeypatch, capsys):
     with pytest.raises(SystemExit):
         main(["serve"])
     assert "YOUDEN_MAX_ROWS" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("path", ["/", "/web/page.js"])
+def test_a_browser_asks_again_for_the_page_and_its_scripts(api, path):
+    assert api.request("GET", path).headers["cache-control"] == "no-cache"
