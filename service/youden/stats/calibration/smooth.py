@@ -18,6 +18,7 @@ from youden.stats.calibration.logistic import Fit, expected_covariance, fit_logi
 from youden.stats.calibration.reliability import Reliability, binned
 from youden.stats.calibration.risks import Risks
 from youden.stats.inference.intervals import to_student
+from youden.stats.inference.mixture import Terms
 
 FOUR_KNOTS = np.array([0.05, 0.35, 0.65, 0.95])
 FIVE_KNOTS = np.array([0.05, 0.275, 0.5, 0.725, 0.95])
@@ -37,6 +38,8 @@ FIRTH_ROUNDS = 3
 FIRTH_TOLERANCE = 1e-3
 MOST_UNPENALISED_STEPS = 25
 """From Firth's fit, a maximum that takes more is as good as infinite."""
+TRACE = 0.02
+"""Of the penalty, which then keeps the curve finite, and all but 0 or 1 where a class is absent."""
 _ROUNDING = 1e-9
 """Keeps a quantile that falls just on a step from hanging on the last digit of a sum."""
 
@@ -114,11 +117,14 @@ def _spline(
     knots, at = knots_of(risks), logit(predicted)
     basis = spline_basis(np.concatenate((risks.logits, at)), knots)
     basis, read = basis[: len(scores)], basis[len(scores) :]
-    penalised = _firth(risks, basis)
+    penalised, added = _firth(risks, basis)
     if penalised is None:
         return None
-    start = penalised.coefficients
-    best = fit_logistic(basis, risks.shares, start, most_steps=MOST_UNPENALISED_STEPS) or penalised
+    start, (hits, misses) = penalised.coefficients, risks.shares
+    best = fit_logistic(basis, risks.shares, start, most_steps=MOST_UNPENALISED_STEPS)
+    if best is None:
+        nearly = hits + TRACE * added[0], misses + TRACE * added[1]
+        best = fit_logistic(basis, nearly, start) or penalised
 
     variance = ((read @ expected_covariance(risks, penalised)) * read).sum(1)
     deviates: Floats | float = z
@@ -136,26 +142,25 @@ def _spline(
     return Reliability(predicted, observed, lower, upper, share), expit(basis @ best.coefficients)
 
 
-def _firth(risks: Risks, basis: Floats) -> Fit | None:
-    """The fit with Firth's (1993) penalty, which is finite even if the classes are separated.
+def _firth(risks: Risks, basis: Floats) -> tuple[Fit | None, Terms]:
+    """The fit with Firth's (1993) penalty, which is always finite, and the shares that it adds.
 
     Each entry gains half its leverage in rows of each class (Heinze and Schemper 2002, Stat Med
     21:2409). Wald's band around the unpenalised fit would be 0 to 1 wherever a class is absent.
     """
     (hits, misses), (positive, negative) = risks.shares, risks.row_shares
-    mass = hits + misses
-    weights, start = mass / mass.sum(), np.zeros(basis.shape[1])
-    # The first leverages are a flat curve's.
-    fit = fit_logistic(basis, (2 * weights, 2 * weights), start)
+    # The first leverages are those of a flat curve.
+    shares = added = hits + misses, hits + misses
+    fit = fit_logistic(basis, shares, np.zeros(basis.shape[1]))
     for _ in range(FIRTH_ROUNDS):
         if fit is None:
             break
+        weights = (shares[0] + shares[1]) * fit.fitted * (1 - fit.fitted)
         halves = (((basis @ fit.inverse) * basis).sum(1) * weights).clip(0, 1) / 2
-        shares = hits + halves * positive, misses + halves * negative
+        added = halves * positive, halves * negative
+        shares = hits + added[0], misses + added[1]
         fit = fit_logistic(basis, shares, fit.coefficients, tolerance=FIRTH_TOLERANCE)
-        if fit is not None:
-            weights = (shares[0] + shares[1]) * fit.fitted * (1 - fit.fitted)
-    return fit
+    return fit, added
 
 
 def _sandwich_covariance(
