@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
+from youden.caching import cached_property
 from youden.stats.arrays import Floats, Indices, changes, ratio
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
