@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -17,6 +16,7 @@ from youden.analyses.shared.scores import (
     precision_of,
     without_labels,
 )
+from youden.caching import cached_property
 from youden.data.budget import Budget
 from youden.data.dataset import SCORED_FORMS, Dataset
 from youden.data.submission import Needs, Submission

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import cython_special as special
 
+from youden.caching import cached_property
 from youden.stats.arrays import LARGEST, Floats, Indices
 from youden.stats.core.counting import tally_rows
 from youden.stats.core.sample import Sample

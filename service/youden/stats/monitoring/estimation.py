@@ -8,11 +8,11 @@ their error has an influence function like any other.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
+from youden.caching import cached_property
 from youden.stats.arrays import Flags, Floats, Indices, changes
 from youden.stats.core.tally import Tally, in_precision
 from youden.stats.inference.intervals import Interval, Widened, Wilson
