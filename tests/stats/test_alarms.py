@@ -8,7 +8,7 @@ from pytest import approx  # noqa: PT013
 from scipy.signal import lfilter
 
 from benchmarks.alarms import HEALTHY, PLAIN, alarms, delay, seeded, standard_deviation
-from youden.stats.monitoring.cusum import CAUTION, Cusum, persistence
+from youden.stats.monitoring.cusum import Cusum, persistence
 from youden.stats.monitoring.variation import Variation
 from youden.stats.monitoring.watch import Policy, Series, watch
 
@@ -29,7 +29,7 @@ def test_an_alarm_lasts_from_full_evidence_to_none():
 @pytest.mark.parametrize("rho", [0, 0.3, 0.7])
 def test_persistence_follows_an_autoregression(rho):
     series = lfilter([1], [1, -rho], np.random.default_rng(1).normal(size=200_000))
-    assert persistence(series) == approx(1 + CAUTION * 2 * rho / (1 - rho), rel=0.03)
+    assert persistence(series) == approx((1 + rho) / (1 - rho), rel=0.03)
 
 
 def test_deviates_are_standard_normal_whatever_the_shape_and_the_volume():

@@ -17,9 +17,11 @@ MOST_ALLOWANCE = 1.5
 OVERSHOOT = 1.166
 """Siegmund's correction for steps that are not infinitely small."""
 LAG_WEIGHTS = np.array([1, 0.6, 0.35])
-CAUTION = 1.4
-"""With these, 50 segments hold their risk when a drift with a rho of 0.6 is half of the variance.
-They delay finding a drop among independent windows by a third of a window."""
+"""How the first partial autocorrelations fade when a drift has a rho of 0.6."""
+CAUTIOUS_RISKS, CAUTIONS = (0.002, 0.05), (1.4, 1.0)
+"""The smaller the risk, the more it depends on a memory that the baseline failed to show. With the
+persistence's excess over 1 so multiplied, 50 segments hold theirs when half of the variance is
+such a drift."""
 LEAST_CORRELATION, MOST_CORRELATION = -0.06, 0.9
 """The floor is a little under 0 because the limit allows for this estimate being too low."""
 _HIGHEST_LIMIT = 1e6
@@ -29,7 +31,7 @@ _WEIGHTS /= _WEIGHTS.sum()
 
 
 def persistence(deviates: Floats) -> float:
-    """How many times autocorrelation multiplies the variance of a long sum, cautiously.
+    """How many times autocorrelation multiplies the variance of a long sum.
 
     For a first-order autoregression that is (1 + rho) / (1 - rho). Noise on top of a slow drift
     has a longer memory than its rho shows, so later partial autocorrelations may raise it.
@@ -41,8 +43,7 @@ def persistence(deviates: Floats) -> float:
     partial[0] += (1 + 3 * partial[0]) / size  # its bias (Marriott and Pope 1954)
     rho = max(float(partial[0]), float(partial @ LAG_WEIGHTS))
     rho = min(max(rho, LEAST_CORRELATION), MOST_CORRELATION)
-    excess = 2 * rho / (1 - rho)
-    return min(1 + max(excess, CAUTION * excess), size / 2)
+    return (1 + rho) / (1 - rho)
 
 
 def _partial_autocorrelations(offsets: Floats, lags: int) -> Floats:
@@ -69,6 +70,8 @@ class Cusum:
         The chance is Siegmund's (1985, Sequential Analysis), averaged over the errors that
         a `baseline` of so many windows leaves in the mean and in the variance of a long sum.
         """
+        caution = float(np.interp(math.log(risk), np.log(CAUTIOUS_RISKS), CAUTIONS))
+        persistence = min(max(persistence, 1 + caution * (persistence - 1)), baseline / 2)
         allowance = min(ALLOWANCE + DOUBT * math.sqrt(persistence / baseline), MOST_ALLOWANCE)
         log_error = math.sqrt((2 + 4 * persistence) / baseline)  # for a first-order autoregression
         spreads = np.sqrt(persistence * np.exp(log_error * _NODES))[:, None]
