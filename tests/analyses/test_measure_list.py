@@ -50,13 +50,13 @@ def summary_of(api, scores):
 def test_estimates_are_those_of_the_measures_own_endpoints(api, design):
     rows = {"labels": LABELS, "scores": RISKS} | design
     own = api.ok("measures", threshold=0.3, **rows) | api.ok("calibration", **rows)
-    for name in (*OF_MATRIX, "brier", "log_loss"):
+    for name in (*OF_MATRIX, "brier", "log_loss", "observed_expected"):
         if "prevalence" in MEASURES[name].takes or "prevalence" not in design:
             found = paired(api, name, **design)["estimate"]
             assert [found["value"], found["lower"], found["upper"]] == limits(own[name]), name
     curve = api.ok("decision-curve", at_thresholds=[0.3], **rows)
-    found = paired(api, "net_benefit", **design)["estimate"]["value"]
-    assert found == pytest.approx(curve["net_benefit"][0])
+    found = paired(api, "net_benefit", **design)["estimate"]
+    assert [curve[f"net_benefit{end}"][0] for end in ("", "_lower", "_upper")] == limits(found)
 
 
 def test_values_are_those_of_scikit_learn(api):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from youden.analyses.shared.inference import infer
 from youden.analyses.shared.notes import BELOW_CHANCE, ONE_CLASS, Cause, moved_threshold, note
 from youden.analyses.shared.population import Population
-from youden.analyses.shared.probabilities import probabilities
+from youden.analyses.shared.probabilities import class_sums, probabilities
 from youden.analyses.shared.provenance import PAST_FOLLOW_UP
 from youden.data.budget import Budget
 from youden.data.cases import Cases
@@ -22,7 +22,6 @@ from youden.stats.inference.measured import Measured
 from youden.stats.inference.variance import row_influences
 from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure, Setting
-from youden.stats.summary.summary import Label, Summary
 
 
 @dataclass(slots=True)
@@ -146,10 +145,7 @@ def _prepared(
     if measure.reads == "ranks":
         return data.tally(sign), setting
     if measure.reads == "probabilities":
-        if isinstance(data.source, Summary):
-            sums = data.source.sums
-            setting = replace(setting, sums=(sums[Label.POSITIVE], sums[Label.NEGATIVE]))
-        return probabilities(data).tally(1), setting
+        return probabilities(data).tally(1), replace(setting, sums=class_sums(data))
     # A baseline with a threshold of its own may be any marker, but its errors cost the same.
     is_cut_at_risk = "risk" in measure.takes and threshold == options.threshold
     tally, point, used = (probabilities(data) if is_cut_at_risk else data).cut(threshold, sign)

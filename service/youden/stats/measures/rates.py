@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from youden.stats.calibration.benefit_limits import BenefitInterval
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
 from youden.stats.confusion.proportions import ProportionMethod
 from youden.stats.confusion.table import FN, FP, TN, TP, ConfusionTable
@@ -53,9 +54,10 @@ def _measure_matrix(
     *,
     top: Weights,
     bottom: Weights,
-    report: Report,
+    report: Report | None,
     bounds: Bounds = UNIT,
 ) -> Measured:
+    """`report` is None for net benefit, whose interval is the decision curve's."""
     point = setting.point
     if len(tally) > 2:  # only the side of the cut matters, and the bootstrap must not blur it
         tally = tally.merged(np.array([0, point] if 0 < point < len(tally) else [0]))
@@ -77,7 +79,6 @@ def _measure_matrix(
     shares = np.array(table.mass) * (1 if setting.prevalence is None else mixture.scales * 2)
     divisor = float(shares @ bottom)
     value = min(float(shares @ top) / divisor, 1.0) if divisor else math.nan
-    interval = _Reported(value, table, setting.prevalence, report)
     variation = spread(tally, influence)
     # A row that crosses the threshold moves from one of its class's cells to the other.
     slopes = np.subtract(top, np.multiply(value, bottom)) / (divisor or math.nan)
@@ -86,8 +87,15 @@ def _measure_matrix(
     )
     one_row = max(float(step * share / size) for step, share, size in classes if share)
     statistic = mixture.statistic(lambda: sums)
-    # On Wilson's limits, the difference of two proportions is Newcombe's (1998, Stat Med 17:873).
-    plain = replace(interval, method="wilson")
+    interval: Interval
+    plain: Interval
+    if report is None:
+        assert setting.risk is not None
+        interval = plain = BenefitInterval(value, tally, point, setting.risk, setting.prevalence)
+    else:
+        interval = reported = _Reported(value, table, setting.prevalence, report)
+        # On Wilson's limits, a difference of proportions is Newcombe's (1998, Stat Med 17:873).
+        plain = replace(reported, method="wilson")
     return Measured(
         tally,
         value,
@@ -106,19 +114,8 @@ def measure_net_benefit(tally: Tally, setting: Setting) -> Measured:
     """Vickers and Elkin (2006): a false positive costs the odds of the threshold probability."""
     assert setting.risk is not None
     odds = setting.risk / (1 - setting.risk)
-
-    def net_benefit(tp: float, fp: float, fn: float, tn: float) -> float:
-        return (tp - odds * fp) / (tp + fp + fn + tn)
-
-    def report(matrix: DiagnosticMeasures) -> Estimate:
-        if matrix.share.value == 1:
-            return matrix.share_of((TP,), (FN,))
-        if matrix.share.value == 0:
-            return matrix.share_of((TN,), (FP,)).rescaled(odds, -odds)
-        return matrix.derived(net_benefit, (-odds, 1.0))
-
     return _measure_matrix(
-        tally, setting, top=(1, -odds, 0, 0), bottom=ALL_CELLS, report=report, bounds=UP_TO_ONE
+        tally, setting, top=(1, -odds, 0, 0), bottom=ALL_CELLS, report=None, bounds=UP_TO_ONE
     )
 
 
