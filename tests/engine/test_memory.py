@@ -15,6 +15,7 @@ from youden.errors import Unusable
 from youden.ingest.sources import Fields
 from youden.schemas.fields import JsonArray
 from youden.stats.measures import MEASURES
+from youden.stats.warm_up import warm_up
 
 ROWS = 250_000
 UNANNOUNCED = 3 << 20
@@ -44,6 +45,12 @@ CHOICES = [
     ("thresholds", {"criterion": "min_ppv", "target": 0.6, "assured": True}),
     *(("compare", choosing(m)) for m in MEASURES if MEASURES[m].reads != "follow_up"),
 ]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _compiled():
+    """So that loading the kernels does not count."""
+    warm_up()
 
 
 def as_fields(value):

@@ -71,6 +71,13 @@ def _cost(data: Dataset, options: AucOptions) -> Cost:
     return whole + whole if options.region else whole
 
 
+def _needs(options: AucOptions) -> Needs:
+    if options.region:
+        return Needs(bytes_per_row=96)
+    is_one_pass = options.method == "empirical" and options.ci_method != "bootstrap"
+    return Needs(bytes_per_row=40 if is_one_pass else 64)
+
+
 ENDPOINT = Analysis(
     name="auc",
     summary="The area under the ROC curve, whole or partial",
@@ -78,7 +85,7 @@ ENDPOINT = Analysis(
     options=AucOptions,
     result=AucResult,
     analyse=for_each_group(auc),
-    needs=lambda options: Needs(bytes_per_row=96 if options.region else 64),
+    needs=_needs,
     cost=_cost,
     backdrop=area_backdrop,
 )

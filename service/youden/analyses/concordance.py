@@ -10,7 +10,7 @@ from youden.data.budget import Budget
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset
 from youden.data.submission import Needs
-from youden.schemas.endpoints.concordance import ConcordanceOptions, ConcordanceResult, UpToHorizon
+from youden.schemas.endpoints.concordance import ConcordanceOptions, ConcordanceResult, Concordances
 from youden.schemas.options import Inferred
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.inference.intervals import Estimate
@@ -29,13 +29,14 @@ def concordance(data: Dataset, options: ConcordanceOptions, budget: Budget) -> C
     notes = zero_width(harrell, "harrell")
     if harrell.value is not None and harrell.value < 0.5:
         notes.append(note(BELOW_CHANCE, "harrell"))
-    uno: UpToHorizon = {"uno": up_to[0]} if up_to else {}
+    found: Concordances = {"harrell": harrell}
     if up_to and data.source.lacks_stand_ins:
-        uno["uno"] = Estimate(math.nan)
+        found["uno"] = Estimate(math.nan)
         notes.append(note(PAST_FOLLOW_UP, "uno"))
+    elif up_to:
+        found["uno"] = up_to[0]
     result: ConcordanceResult = {
-        "harrell": harrell,
-        **uno,
+        **found,
         "ci_method": options.ci_method,
         "confidence_level": options.confidence_level,
         **provenance(data, tally, options, "empirical", notes),

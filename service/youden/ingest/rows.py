@@ -33,7 +33,7 @@ def read_rows(
     baseline_value: str | None = None,
 ) -> Submission:
     rows, role = _common_length(columns), columns.by_role.get
-    budget.reserve(rows * _bytes_per_row(columns, needs, is_adjusted=reading.missing == "adjust"))
+    budget.reserve(rows * _bytes_per_row(columns, needs, reading))
     findings = Findings(may_drop=reading.missing != "error")
     observed = read_observed(columns, rows, reading, needs, findings)
     cases = Cases(observed.outcome, observed.scores)
@@ -75,7 +75,7 @@ def _common_length(columns: RowColumns) -> int:
     return len(first.values)
 
 
-def _bytes_per_row(columns: RowColumns, needs: Needs, *, is_adjusted: bool) -> int:
+def _bytes_per_row(columns: RowColumns, needs: Needs, reading: Reading) -> int:
     """Measured peaks, rounded up: tests/engine/test_memory.py holds them to the real ones."""
     given = columns.by_role
     paired = "baseline_scores" in given or "baseline_predictions" in given
@@ -85,7 +85,8 @@ def _bytes_per_row(columns: RowColumns, needs: Needs, *, is_adjusted: bool) -> i
         + 96 * ("clusters" in given or paired)
         + 48 * (bool(columns.keys) or "timestamps" in given or "split" in given)
         + 48 * ("timestamps" in given)
-        + 192 * ("times" in given or is_adjusted)
+        + 24 * (reading.missing != "error")
+        + 192 * ("times" in given or reading.missing == "adjust")
         + 24 * (len(columns.named_scores) or _vector_length(given.get("scores")))
     )
 

@@ -12,16 +12,16 @@ class ConcordanceOptions(Directed, Confident):
     """`auto` holds its coverage with few events; `delong` is Wald's interval, as in R."""
 
 
-class UpToHorizon(Part):
+class Concordances(Part):
+    harrell: Estimate
+    """Of the pairs in which one row is seen to have its event first, the share that the scores
+    put in that order."""
     uno: NotRequired[Estimate]
     """With a `horizon`: C of the events up to it, weighted so that censoring does not move it."""
 
 
-class ConcordanceResult(Result, UpToHorizon):
+class ConcordanceResult(Result, Concordances):
     """`n_positive` counts the events, and `n_negative` the censored rows, at any time."""
 
-    harrell: Estimate
-    """Of the pairs in which one row is seen to have its event first, the share that the scores
-    put in that order."""
     ci_method: str
     confidence_level: float

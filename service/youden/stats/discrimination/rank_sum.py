@@ -1,6 +1,7 @@
 """Wilcoxon's rank-sum test (Mann and Whitney 1947, Ann Math Stat 18:50), two-sided."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,6 +32,7 @@ def rank_sum_p_value(tally: Tally, auc: float) -> float:
     return 2 * normal_tail(distance / math.sqrt(variance))
 
 
+@lru_cache(maxsize=4096)  # many small groups repeat a few sizes
 def _exact_tail(wins: int, smaller: int, larger: int) -> float:
     """P(U <= wins), from U's generating function, the product of (1 - q^(n+i)) / (1 - q^i)."""
     # With only the denominators expanded, each subset of numerator terms is one look-up.
