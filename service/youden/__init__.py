@@ -11,7 +11,7 @@ from importlib import import_module
 
 from youden.errors import Refusal
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _CLASSES = {"Client": "youden.python.client", "Result": "youden.python.result"}
 
