@@ -77,10 +77,6 @@ class ProbitNormal(NamedTuple):
         probit = (self.h + deviate * math.sqrt(self.share)) / math.sqrt(1 - self.share)
         return min(max(probit, -FARTHEST_PROBIT), FARTHEST_PROBIT)
 
-    def deviate_at(self, probit: float) -> float:
-        """The inverse of `probit_at`."""
-        return (probit * math.sqrt(1 - self.share) - self.h) / math.sqrt(self.share)
-
     def correlation(self, other: "ProbitNormal", covariance: float) -> float:
         """That of the two probits which gives the AUCs this covariance, or comes nearest."""
         scale = math.sqrt(self.share * other.share)
