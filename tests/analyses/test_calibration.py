@@ -134,8 +134,8 @@ def test_separated_classes_have_a_curve_and_a_band(api):
     smooth = found["smooth"]
     assert found["slope"]["value"] is None
     assert smooth["observed"][0] < 0.1 < 0.9 < smooth["observed"][-1]
-    assert smooth["upper"][10] < 0.6
-    assert smooth["lower"][-11] > 0.4
+    assert smooth["lower"][10] == 0 < smooth["upper"][10] < 0.6
+    assert smooth["upper"][-11] == 1 > smooth["lower"][-11] > 0.4
 
 
 def test_one_overlap_among_many_rows_still_has_a_slope(api):

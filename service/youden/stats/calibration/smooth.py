@@ -133,10 +133,13 @@ def _spline(
         seen = ((read @ covariance) * read).sum(1)
         variance = np.maximum(seen, variance * np.interp(at, knots, effects))
         deviates = np.interp(at, knots, [to_student(z, df) for df in dfs])
-    centre, reach = read @ start, deviates * np.sqrt(np.maximum(variance, 0))
-    observed = expit(read @ best.coefficients)
-    lower = np.minimum(expit(centre - reach), observed)
-    upper = np.maximum(expit(centre + reach), observed)
+    centres, reach = (read @ start, read @ best.coefficients), deviates * np.sqrt(variance.clip(0))
+    observed = expit(centres[1])
+    # Where a class is scarce the penalty pulls towards a half, so the band goes round both fits.
+    lower, upper = expit(np.minimum(*centres) - reach), expit(np.maximum(*centres) + reach)
+    # As for a proportion of 0, nothing rules out a risk of 0 below the last positive.
+    lower[at < risks.logits[hits > 0].min(initial=np.inf) - _ROUNDING] = 0
+    upper[at > risks.logits[misses > 0].max(initial=-np.inf) + _ROUNDING] = 1
     nearest = (predicted[1:] + predicted[:-1]).searchsorted(2 * scores * (1 - _ROUNDING))
     share = np.bincount(nearest, mass, len(predicted)).astype(float, copy=False)
     return Reliability(predicted, observed, lower, upper, share), expit(basis @ best.coefficients)
