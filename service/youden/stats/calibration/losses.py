@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from youden.caching import cached_property
-from youden.stats.arrays import Floats, Indices, changes, ratio
+from youden.stats.arrays import Floats, Indices, changes, dot, ratio
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import (
@@ -22,8 +22,8 @@ from youden.stats.inference.intervals import (
 )
 from youden.stats.inference.measured import MOST_CELLS, Measured, Statistic
 from youden.stats.inference.mixture import Mixture, Terms
-from youden.stats.inference.scales import POSITIVE, Scale, Transformed
-from youden.stats.inference.variance import spread
+from youden.stats.inference.scales import POSITIVE
+from youden.stats.inference.variance import Spread, spread
 from youden.stats.summary.sums import Sums
 
 LARGE_LOSS = 3.0
@@ -49,6 +49,18 @@ class Dispersed(Interval):
         upper = self.value + pull / 2 + math.sqrt(pull) * math.sqrt(self.value + pull / 4)
         # The roots multiply to the value's square.
         return min(self.value * ratio(self.value, upper), self.value) if upper else 0.0, upper
+
+
+@dataclass(slots=True)
+class _Reciprocal(Interval):
+    """The interval of a known number over an estimate, from that of the estimate over itself."""
+
+    value: float
+    relative: Interval
+
+    def limits(self, z: float) -> tuple[float, float]:
+        lower, upper = self.relative.limits(z)
+        return self.value / upper, ratio(self.value, lower)
 
 
 class Losses:
@@ -138,7 +150,7 @@ class Losses:
             dispersion = _dispersion(value, variation.variance, one_event, seen)
             interval = Dispersed(value, dispersion, variation.df)
         else:  # the events are given, so only the mean risk is uncertain
-            interval = Transformed(value, variation.standard_error, Scale(POSITIVE), variation.df)
+            interval = self._over_mean_risk(value, variation)
         statistic = self._statistic(events, risks)
         return Measured(
             self.tally,
@@ -152,6 +164,20 @@ class Losses:
             POSITIVE,
             self._cells,
         )
+
+    def _over_mean_risk(self, value: float, variation: Spread) -> Interval:
+        """Risks are skewed: a negative with a high one may not have been met. The positives show
+        what is high: their mean risk, each counted by its size."""
+        mixture, (observed, negatives) = self.mixture, self.mixture.class_shares
+        of_positives, negative = self.tally.positive.mass * self.scores, self.tally.negative
+        usual = dot(negative.mass, self.scores) / negative.total
+        high = max(usual, dot(of_positives, self.scores) / (float(of_positives.sum()) or 1))
+        one_row = (high - usual) * negatives / variation.sizes[1]
+        expected, error = ratio(observed, value), ratio(variation.standard_error, value)
+        # Halved, since otherwise a weak and overconfident score was covered only 92% of the time.
+        seen = mixture.events(ratio(usual, high) / 2, variation)
+        dispersion = _dispersion(expected, (error * expected) ** 2, one_row, seen)
+        return _Reciprocal(value, Dispersed(1.0, ratio(dispersion, expected), variation.df))
 
     @staticmethod
     def _squared_errors(of_positive: Floats, of_negative: Floats) -> Terms:
