@@ -86,6 +86,9 @@ def censored(generator, strength, rate, censoring, cluster_size, fewest):
             for name in ("prevalence", "sensitivity", "specificity", "ppv")
         },
         "Test: AUCs at a horizon are equal": Test(run(compare, pair, "compare")["p_value"]),
+        "Test: Uno's Cs are equal": Test(
+            run(compare, pair, "compare", measure="concordance")["p_value"]
+        ),
     }
 
 
