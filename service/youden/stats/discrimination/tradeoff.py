@@ -52,7 +52,7 @@ class Sizes(NamedTuple):
         """Few degrees of freedom cost a proportion some of its size (Korn and Graubard 1998)."""
         if self.df is None or not z:
             return self
-        kept = (z / np.minimum(abs(stdtrit(self.df, normal_tail(z))), 1e100)) ** 2
+        kept = (z / np.minimum(abs(stdtrit(self.df, normal_tail(z))), 1e50)) ** 2
         return Sizes(self.free * kept[0], self.held * kept[1], self.correlation)
 
 
