@@ -3,6 +3,9 @@
 import time
 
 import httpx
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 import pytest
 
 import youden
@@ -67,3 +70,13 @@ def test_a_server_s_remedy_is_worded_for_the_command_line(server, command):
     local, remote = (command("auc", *more, stdin=b"PAR1\0") for more in ([], ["--url", server.url]))
     assert remote.err == local.err
     assert "to its end" in remote.err
+
+
+def test_more_options_than_a_url_holds(client, tmp_path):
+    generator = np.random.default_rng(0)
+    scores = {f"gene {number}": generator.normal(size=20) for number in range(4000)}
+    labels, path = np.arange(20) % 2, tmp_path / "genes.csv"
+    pyarrow.csv.write_csv(pa.table(scores | {"label": labels}), path)
+    expected = youden.compare_many(labels=labels, named_scores=scores, reference="gene 0")
+    assert client.compare_many(path, score_columns=list(scores), reference="gene 0") == expected
+    assert client.compare_many(labels=labels, named_scores=scores, reference="gene 0") == expected

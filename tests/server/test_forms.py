@@ -91,7 +91,7 @@ def test_what_is_wrong_with_a_form_is_named(api):
     assert "`score_column`" in detail_of(post(api, file, data={"scor_column": "p"}), 422)
     twice = post(api, file, data=COLUMNS, params={"score_column": "q"})
     assert "twice" in detail_of(twice, 422)
-    assert "10,000 parts" in detail_of(post(api, [("f", ("a", b""))] * 10_001), 413)
+    assert "20,000 parts" in detail_of(post(api, [("f", ("a", b""))] * 20_001), 413)
     assert "application/json" in detail_of(post(api, file, "sample-size"), 415)
 
 

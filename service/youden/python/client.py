@@ -89,6 +89,7 @@ class Client(Calls):
                 ("file", (file_name, pa.BufferReader(content), media_type))
                 for file_name, content, media_type in message.parts
             ]
+            files += [(option, (None, value)) for option, value in message.fields]
             return post(files=files, headers={"accept": accept})
         content, media_type = message.body
         headers = {

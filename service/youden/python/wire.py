@@ -30,6 +30,8 @@ class Message:
     """With its media type."""
     parts: list[tuple[str, pa.Buffer, str]] = field(default_factory=list)
     """In place of a body: each one's file name, bytes and media type."""
+    fields: list[tuple[str, str]] = field(default_factory=list)
+    """Beside the parts: options that are too many for a query."""
 
 
 def message_of(endpoint: Endpoint[Any], source: Source) -> Message:
@@ -45,6 +47,8 @@ def message_of(endpoint: Endpoint[Any], source: Source) -> Message:
         source = table
     query = as_pairs(source.options.model_dump(include=set(source.options.given())))
     parts = [_part(part, number) for number, part in enumerate(source.parts, 1)]
+    if len(repr(query)) > LONGEST_QUERY:
+        return Message(parts=parts, fields=query)
     if len(parts) == 1 and parts[0][2] == ARROW_STREAM:
         return Message(query, parts[0][1:])
     return Message(query, parts=parts)
@@ -89,7 +93,7 @@ def as_table(endpoint: Endpoint[Any], source: Fields) -> Parts | None:
         query = from_document(endpoint.query_model, options)
     except Refusal:
         return None
-    if not (is_square and is_named) or len(repr(options)) > LONGEST_QUERY:
+    if not (is_square and is_named):
         return None
     return Parts([pa.table({name: array.values for name, array in columns})], query)
 

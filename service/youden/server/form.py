@@ -14,7 +14,7 @@ from youden.server.query import Pairs
 
 FILE_FIELD = "file"
 """A part of this name is a file even if it has no file name."""
-MOST_PARTS = 10_000
+MOST_PARTS = 20_000
 LONGEST_FIELD = 4096
 """In bytes, well past the longest option."""
 _STEP = 256 * 1024
