@@ -25,9 +25,8 @@ def runnable(page, url=""):
 
 def run(kind, code, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        [*SHELLS[kind], code], cwd=folder, env=os.environ | {"PATH": path}, capture_output=True
-    )
+    variables = os.environ | {"PATH": path, "COLUMNS": "100"}
+    done = subprocess.run([*SHELLS[kind], code], cwd=folder, env=variables, capture_output=True)
     assert done.returncode == 0, f"{code}\n{done.stdout[-1000:]}\n{done.stderr[-2000:]}"
     return done.stdout
 

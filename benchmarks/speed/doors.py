@@ -28,7 +28,7 @@ MOST_GROUPED_ROWS = 1_000_000
 
 def in_process(sizes):
     """In Python, with default intervals, beside the fastest library's bare number"""
-    yield "Work", "Rows", "youden", "Fastest peer", "Peak, bytes a row"
+    yield "Work", "Rows", "youden", "Fastest peer"
     warm_up()
     works = [("auc", shape) for shape in SHAPES]
     works += [(name, "distinct") for name in ("compare", "precision-recall", "measures")]
@@ -43,8 +43,7 @@ def in_process(sizes):
             call = getattr(youden, name.replace("-", "_"))
             ours = timed(partial(call, **fields, **OPTIONS.get(name, {})))
             peers = peer_timings(name, table, with_scikit=False)
-            peak = f"{ours.peak_bytes / rows:.0f}"
-            yield f"{name}, {shape}", f"{rows:,}", ms(ours), fastest(peers, ours), peak
+            yield f"{name}, {shape}", f"{rows:,}", ms(ours), fastest(peers, ours)
 
 
 def doors(sizes):

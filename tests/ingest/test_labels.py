@@ -1,5 +1,8 @@
+import numpy as np
+import pyarrow as pa
 import pytest
 
+import youden
 from tests.support import to_json
 
 SCORES = [1, 2, 3, 4]
@@ -79,3 +82,12 @@ def test_predictions_follow_the_labels_or_a_convention(api):
     # Here 1 might mean "positive", or the second class in the alphabet.
     assert "like the labels" in api.refused("measures", **named, predictions=[1, 0, 0, 0])
     assert "like the labels" in api.refused("measures", labels=[1, 1], predictions=["x", "x"])
+
+
+def test_a_long_column_whose_parts_show_their_labels_in_other_orders():
+    counts = [300_000, 300_000, 200_000, 100_000]
+    labels = pa.array(["no", None, "Yes", "no"]).take(np.arange(4).repeat(counts))
+    scores = np.array([0.0, 9.0, 1.0, 2.0]).repeat(counts)
+    result = youden.auc(labels=labels, scores=scores, missing="drop")
+    assert (result["n_positive"], result["n_negative"]) == (200_000, 400_000)
+    assert (result["n_missing_label"], result["auc"]["value"]) == (300_000, 0.75)

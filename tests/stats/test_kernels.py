@@ -2,14 +2,21 @@
 
 import subprocess
 import sys
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from youden.stats.core.counting import tally_rows
+from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
+from youden.stats.discrimination.precision_recall import (
+    average_precision_of,
+    measure_average_precision,
+)
 from youden.stats.kernels import compiler, keys, parallel
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.warm_up import warm_up
@@ -31,8 +38,10 @@ def samples(rows):
 
 
 def results(rows):
-    measured = (measure_auc(tally_rows(sample, 1)) for sample in samples(rows))
-    return [(one.value, one.spread.variance) for one in measured]
+    tallies = [tally_rows(sample, 1) for sample in samples(rows)]
+    measured = [*map(measure_auc, tallies), *(measure_average_precision(t, 0.1) for t in tallies)]
+    ends = [Curve.of(tally).true_positives[-1] for tally in tallies]
+    return [(one.value, one.spread.variance) for one in measured] + ends
 
 
 def all_kernels():
@@ -59,6 +68,30 @@ def test_on_any_number_of_cores(monkeypatch):
         for module in (keys, parallel):
             monkeypatch.setattr(module, "cores", lambda cores=cores: cores)
         assert results(600_000) == found
+
+
+@pytest.mark.parametrize("prevalence", [None, 0.02])
+def test_average_precision_s_influences_are_its_derivatives_across_chunks(monkeypatch, prevalence):
+    sample = next(islice(samples(200), 1, None))
+    tally = tally_rows(replace(sample, clusters=None, frequencies=None), 1)
+    monkeypatch.setattr(parallel, "CHUNK", 64)
+    measured = measure_average_precision(tally, prevalence)
+    masses = np.array([tally.positive.mass, tally.negative.mass])
+    assert measured.value == pytest.approx(average_precision_of(*masses, prevalence), rel=1e-12)
+    if prevalence is None:
+        expected = average_precision_score(
+            sample.positive, sample.scores, sample_weight=sample.weights
+        )
+        assert measured.value == pytest.approx(expected, rel=1e-12)
+
+    steps = 1e-5 * np.eye(masses.size).reshape(-1, *masses.shape).transpose(1, 0, 2)
+    up, down = (average_precision_of(*masses[:, None] + s, prevalence) for s in (steps, -steps))
+    slopes, is_held = ((up - down) / 2e-5).reshape(masses.shape), masses > 0
+    variances = np.square(slopes * masses).sum(1)
+    rows = is_held.sum(1) if prevalence else is_held.sum()
+    assert measured.spread.variance == pytest.approx((variances * rows / (rows - 1)).sum(), 1e-5)
+    found = np.array([measured.influence.positive, measured.influence.negative])
+    assert found[is_held] == pytest.approx(slopes[is_held], abs=1e-8)
 
 
 def test_the_warm_up_leaves_nothing_to_compile(monkeypatch):

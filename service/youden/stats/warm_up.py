@@ -6,9 +6,11 @@ import numpy as np
 
 from youden.stats.calibration.logistic import fit_logistic
 from youden.stats.core.counting import tally_follow_up, tally_rows
+from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.concordance import measure_concordance
+from youden.stats.discrimination.precision_recall import measure_average_precision
 from youden.stats.inference.variance import paired_spread
 from youden.stats.kernels.compiler import warming_up
 from youden.stats.kernels.crossings import cluster_products
@@ -23,13 +25,18 @@ def warm_up() -> None:
     distinct, counted = generator.permutation(FEW_ROWS) / FEW_ROWS, np.arange(FEW_ROWS)
     positive = counted % 3 == 0
     shapes = distinct[:9], distinct[:9].round(), distinct, distinct.round(1), distinct.round(3)
+    tallies = []
     with warming_up():
         for kind, is_complex, scores in product((float, np.float32), (False, True), shapes):
             rows = slice(len(scores))
             sample = Sample(positive[rows], scores.astype(kind))
             if is_complex:
                 sample.weights, sample.clusters = distinct[rows] + 1, counted[rows] // 2
-            measure_auc(tally_rows(sample, 1))
+            tallies.append(tally_rows(sample, 1))
+            measure_auc(tallies[-1])
+        for tally in tallies:
+            Curve.of(tally)
+            measure_average_precision(tally, None)
         paired = measure_auc(tally_rows(Sample(positive, distinct), 1, keep_rows=True))
         paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
         fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from youden.ingest.cells.names import respelt
 from youden.ingest.cells.text import is_text, plain
 from youden.ingest.columns import Column, Values
+from youden.stats.kernels.parallel import WORTH_A_THREAD, on_chunks
 
 Codes: TypeAlias = NDArray[np.signedinteger[Any]]
 _Distinct: TypeAlias = Any  # an Arrow array, or a numpy array for close integers
 
 _BLOCK = 2**16  # rows that stay in the cache between two passes
+_GLANCE = 1000  # rows that show whether a column has few values
 _FEW = 8  # up to here a pass for each value beats a look-up table
 
 
@@ -100,10 +102,18 @@ def encode_by_hash(values: Values) -> tuple[Codes, _Distinct]:
     if pa.types.is_floating(values.type):
         zero: Any = pa.scalar(0, values.type)  # adding it turns -0.0 into 0.0
         values = pc.if_else(pc.is_nan(values), pa.scalar(None, values.type), pc.add(values, zero))
-    chunks: list[Any] = values.dictionary_encode().chunks
+    chunks: list[Any] = _dictionary_encoded(values).chunks
     distinct = chunks[-1].dictionary
     parts = [_indices(chunk) for chunk in chunks]
     return np.concatenate(parts, dtype=_code_type(len(distinct))), distinct
+
+
+def _dictionary_encoded(values: Values) -> Values:
+    """Cores share a column of few values, such as labels, since joining their tables is free."""
+    if len(values) < WORTH_A_THREAD or len(values[:_GLANCE].unique()) > _FEW:
+        return values.dictionary_encode()
+    parts = on_chunks(lambda part: values[part].dictionary_encode(), len(values))
+    return pa.chunked_array([chunk for part in parts for chunk in part.chunks]).unify_dictionaries()
 
 
 def _encode_dictionary(column: Column, values: Values) -> tuple[Codes, _Distinct]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from youden.stats.arrays import Flags, Floats, Indices, Numbers
-from youden.stats.core.tally import Tally
+from youden.stats.core.tally import ClassCounts, Tally
+from youden.stats.kernels.parallel import on_both
 
 END_SHARE = 0.1
 """The share of a thinned curve's points given to each end of each axis."""
@@ -20,7 +21,7 @@ class Curve:
 
     @classmethod
     def of(cls, tally: Tally) -> "Curve":
-        return cls(tally.positive.cumulative(), tally.negative.cumulative())
+        return cls(*on_both(ClassCounts.cumulative, tally.positive, tally.negative, len(tally)))
 
     def __len__(self) -> int:
         return len(self.true_positives)

@@ -9,6 +9,7 @@ import numpy as np
 
 from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, ratio
 from youden.stats.core.sample import Sample
+from youden.stats.kernels.runs import running_sums
 
 
 def _sum(values: Numbers) -> float:
@@ -53,9 +54,7 @@ class ClassCounts:
 
     def cumulative(self) -> Numbers:
         """The mass predicted positive at each point of the curve, starting with none."""
-        sums = np.zeros(len(self.mass) + 1, float if self.mass.dtype.kind == "f" else np.int64)
-        sums[1:] = self.mass
-        return np.cumsum(sums, out=sums)
+        return running_sums(self.mass)
 
 
 @dataclass(slots=True)

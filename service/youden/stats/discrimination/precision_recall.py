@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Numbers, dot, ratio
+from youden.stats.arrays import Floats, ratio
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Interval, Wilson, effective_size
 from youden.stats.inference.measured import AREA_STEP, Measured
-from youden.stats.inference.variance import Influence, centred, spread
+from youden.stats.inference.variance import ScannedInfluence, spread
+from youden.stats.kernels.precisions import Precisions
 
 UNSEEN_NEGATIVES = 2.5
 """The 95% lower limit allows for up to so many negatives that outscore the whole sample: for half
@@ -32,37 +33,17 @@ def measure_average_precision(tally: Tally, prevalence: float | None) -> Measure
     negative_scale = 1.0
     if prevalence is not None:
         negative_scale = positive.total / negative.total * (1 - prevalence) / prevalence
-    # Only entries with positives add a term, and they are often few.
-    steps = np.flatnonzero(positive.mass != 0)
-    gain = positive.mass[steps] / positive.total
-    hits = gain.cumsum()
-    alarms = negative.mass.cumsum()[steps] * (negative_scale / positive.total)
-    predicted = hits + alarms
-    precision = hits / predicted
-    value = min(dot(gain, precision) / float(hits[-1]), 1.0) if alarms[-1] else 1.0
-
-    # A row moves the precision of every step from its own entry on.
-    lengths = np.diff(steps, prepend=-1, append=len(tally) - 1)
-    pull = gain / predicted / positive.total
-    by_positive = np.zeros(len(tally))
-    by_positive[steps] = (precision - value) / positive.total + _from_here_on(
-        pull * (1 - precision)
-    )
-    by_negative = np.append(_from_here_on(pull * precision) * -negative_scale, 0).repeat(lengths)
-    if prevalence is None:
-        influence = Influence(by_positive, by_negative, pooled=True)
-    else:
-        influence = centred(tally, by_positive, by_negative)
+    precisions = Precisions(positive.mass, negative.mass, negative_scale, prevalence is not None)
+    value, influence = precisions.value, ScannedInfluence(precisions, pooled=prevalence is None)
     variation = spread(tally, influence)
 
-    bounds = None if tally.peaks is None else (value, value)
-    if bounds and (unresolved := tally.unresolved()[steps]).any():
-        own_alarms = negative.mass[steps] * (negative_scale / positive.total)
-        bounds = _binning_bounds(gain, hits, alarms, own_alarms, unresolved)
-    one_negative = negative.total / variation.sizes[1] * negative_scale / positive.total
-    heaviness = one_negative * variation.sizes[0]
-    unseen = UNSEEN_NEGATIVES * heaviness / (1 + heaviness)
-    outscored = dot(gain, hits / (predicted + unseen * one_negative))
+    bounds = None
+    if tally.peaks is not None:
+        is_resolved = not positive.mass[tally.unresolved()].any()
+        bounds = (value, value) if is_resolved else _binning_bounds(tally, negative_scale)
+    one_negative = negative.total / variation.sizes[1]
+    heaviness = one_negative * negative_scale / positive.total * variation.sizes[0]
+    outscored = precisions.diluted(UNSEEN_NEGATIVES * heaviness / (1 + heaviness) * one_negative)
     events = positive.size * value * (1 - value) / variation.design_effect
     size = effective_size(value, variation.variance, variation.sizes[0], events)
     interval = _Guarded(value, Wilson(value, size, variation.df), ratio(value, outscored) - 1)
@@ -89,10 +70,6 @@ def average_precision_of(positive: Floats, negative: Floats, prevalence: float |
     return np.asarray((positive * precision).sum(-1) / hits[..., -1])
 
 
-def _from_here_on(values: Floats) -> Floats:
-    return values[::-1].cumsum()[::-1]
-
-
 @dataclass(slots=True)
 class _Guarded(Interval):
     """Wilson's interval, reaching lower because a sample's top scores flatter precision."""
@@ -111,10 +88,15 @@ class _Guarded(Interval):
         return self.value * math.exp(-math.hypot(math.log(self.value / lower), guard)), upper
 
 
-def _binning_bounds(
-    gain: Floats, hits: Floats, alarms: Floats, own_alarms: Floats, unresolved: Numbers
-) -> tuple[float, float]:
+def _binning_bounds(tally: Tally, negative_scale: float) -> tuple[float, float]:
     """At best a bin's positives all come first; at worst they follow its negatives one by one."""
+    steps, total = np.flatnonzero(tally.positive.mass), tally.positive.total
+    gain, negatives = (
+        tally.positive.mass[steps] / total,
+        tally.negative.mass * (negative_scale / total),
+    )
+    hits, alarms, own_alarms = gain.cumsum(), negatives.cumsum()[steps], negatives[steps]
+    unresolved = tally.unresolved()[steps]
     tied = gain * hits / (hits + alarms)
     best = gain * hits / (hits + np.maximum(alarms - own_alarms, 0))
     worst = gain - alarms * np.log1p(gain / np.maximum(hits - gain + alarms, 1e-300))

@@ -99,7 +99,9 @@ def _sorted(
     places = np.ascontiguousarray(ends.T - counts)
     on_each(lambda index: deal(parts[index], pivots, places[index]), range(len(parts)), rows)
     found = SortedKeys(keys, [0, *ends[:, -1].tolist()], int(ends[pivots.searchsorted(0), -1]))
-    on_each(lambda bucket: keys[bucket].sort(), found.buckets, rows)
+    # The edge at 0 makes buckets uneven, and cores finish together if the largest go first.
+    largest_first = sorted(found.buckets, key=lambda bucket: bucket.start - bucket.stop)
+    on_each(lambda bucket: keys[bucket].sort(), largest_first, rows)
     return found
 
 

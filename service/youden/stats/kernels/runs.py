@@ -8,7 +8,7 @@ import numpy as np
 from youden.stats.arrays import Flags, Floats, Indices, Numbers
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.keys import SortedKeys
-from youden.stats.kernels.parallel import CHUNK, chunks, on_each
+from youden.stats.kernels.parallel import CHUNK, chunks, on_chunks, on_each
 
 NO_FLOATS, NO_INTEGERS = np.zeros(0), np.zeros(0, np.int64)
 """What a kernel is given for an array that is absent."""
@@ -72,6 +72,36 @@ def add_runs(
     tasks = list(zip(parts, firsts, strict=False))
     on_each(lambda task: _add(order[task[0]], is_start[task[0]], task[1], *arrays), tasks, rows)
     return Sums(counts, masses, squares)
+
+
+def chunk_starts(values: Numbers) -> list[float]:
+    """The sum of the values before each chunk; last, of all."""
+    totals = on_chunks(lambda part: float(_total(values[part])), len(values))
+    return [*accumulate(totals, initial=0.0)]
+
+
+def running_sums(values: Numbers) -> Numbers:
+    """From 0, in 64 bits. `cumsum` would widen small counts in a pass of its own."""
+    sums = np.empty(len(values) + 1, float if values.dtype.kind == "f" else np.int64)
+    _run_up(np.ascontiguousarray(values), sums)
+    return sums
+
+
+@Kernel
+def _total(values: Numbers) -> float:
+    total = 0.0
+    for value in values:
+        total += float(value)
+    return total
+
+
+@Kernel
+def _run_up(values: Numbers, out_sums: Numbers) -> None:
+    out_sums[0] = 0
+    total = out_sums[0]
+    for place in range(len(values)):
+        total += values[place]
+        out_sums[1:][place] = total
 
 
 @Kernel
