@@ -53,6 +53,7 @@ def doors(sizes):
     with serving() as server, tempfile.TemporaryDirectory() as folder:
         for name in OF_ROWS:
             for rows in sizes:
+                rows = max(rows, 1000) if name == "monitor" else rows  # for a baseline's windows
                 body = enlarged(example_of(name), rows, seed=None)
                 if "baseline" in body:
                     baseline = body.pop("baseline")
