@@ -1,15 +1,14 @@
 """Compressed data, inflated piece by piece within the limit."""
 
-import gzip
 import io
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+from zlib_ng import gzip_ng, zlib_ng
 
 from youden.data.budget import Budget
 from youden.errors import Remedy, UnknownFormat, Unparseable, quoted
@@ -22,10 +21,11 @@ else:
 PIECE = 2**20
 _MAGIC = {b"\x1f\x8b\x08": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
 _OPENERS: dict[str, Callable[[Any], io.BufferedIOBase]] = {
-    "gzip": lambda source: gzip.GzipFile(fileobj=source),
-    "x-gzip": lambda source: gzip.GzipFile(fileobj=source),
+    "gzip": gzip_ng.open,  # several times quicker than the standard library's
+    "x-gzip": gzip_ng.open,
     "zstd": zstd.ZstdFile,
 }
+_DAMAGE: tuple[Any, ...] = EOFError, gzip_ng.BadGzipFile, zlib_ng.error, zstd.ZstdError
 
 
 def unpacked(body: pa.Buffer, content_encoding: str, budget: Budget) -> pa.Buffer:
@@ -41,7 +41,7 @@ def opened(path: Path) -> Iterator[Any]:
         encoding = _compression(pa.py_buffer(file.peek(4)))
         try:
             yield _OPENERS[encoding](file) if encoding else file
-        except (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError):
+        except _DAMAGE:
             message = f"The data is cut short, damaged or not {encoding} data."
             raise Unparseable(message, Remedy.WHOLE_FILE) from None
 
@@ -65,7 +65,7 @@ def inflate(body: pa.Buffer, content_encoding: str, budget: Budget) -> pa.Buffer
         with _OPENERS[encoding](pa.BufferReader(body)) as stream:
             pieces = iter(lambda: stream.read(PIECE), b"")
             return gather(pieces, budget, "The data is too large once inflated, in bytes")
-    except (EOFError, OSError, zlib.error, zstd.ZstdError):
+    except (*_DAMAGE, OSError):
         raise Unparseable(
             f"The data is cut short, damaged or not {encoding} data.",
             Remedy.WHOLE_FILE if _compression(body) == encoding else Remedy.COMPRESSION,
