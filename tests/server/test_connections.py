@@ -6,7 +6,9 @@ import socket
 import subprocess
 import time
 from contextlib import closing
+from itertools import pairwise
 
+import numpy as np
 import psutil
 import pytest
 
@@ -57,6 +59,27 @@ def test_offers_to_upgrade_may_be_pipelined(server):
     with server.connect() as connection, connection.makefile("rb") as stream:
         connection.sendall(HEAD + BODY + probe + CHUNKED)
         assert [read_reply(stream)[0] for _ in range(3)] == [200] * 3
+
+
+def test_pipelined_bodies_arrive_whole_in_pieces_of_any_size(api, server):
+    """Bytes go straight to the buffer while it has room, and otherwise by way of messages."""
+    tables = map(binormal_rows, (300_000, 20_000, 300_001))
+    bodies = [to_arrow({"label": labels, "score": scores}) for labels, scores in tables]
+    wire = b""
+    for body in bodies:
+        head = request_head(len(body), ARROW)
+        wire += head + body
+        wire += head.replace(b"content-length: %d" % len(body), b"transfer-encoding: chunked")
+        for start in range(0, len(body), 7001):
+            wire += b"%x\r\n%s\r\n" % (len(piece := body[start : start + 7001]), piece)
+        wire += b"0\r\n\r\n"
+    cuts = np.random.default_rng(0).integers(len(wire), size=300)
+    with server.connect() as connection, connection.makefile("rb") as stream:
+        for start, stop in pairwise(sorted([0, *cuts, len(wire)])):
+            connection.sendall(wire[start:stop])
+        for body in bodies:
+            expected = api.send("auc", body, ARROW).content
+            assert [read_reply(stream)[::2] for _ in range(2)] == [(200, expected)] * 2
 
 
 def test_a_tunnel_is_refused(server):

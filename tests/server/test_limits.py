@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import select
 import threading
 import time
 import urllib.error
@@ -134,6 +135,19 @@ def test_a_slow_upload_is_cut_off(tight):
     assert reply.startswith(b"HTTP/1.1 408")
     assert b"YOUDEN_MIN_UPLOAD_RATE" in reply
     assert post_table(tight).status_code == 200
+
+
+@pytest.mark.parametrize(("piece", "status"), [(len(TABLE) // 20, b"200"), (1, b"408")])
+def test_a_steady_upload_outlasts_the_grace_but_a_trickle_does_not(tmp_path, piece, status):
+    settings = {"upload_grace_seconds": 1, "min_upload_rate": len(TABLE) // 10}
+    with Server(tmp_path, **settings) as server, server.connect() as connection:
+        connection.sendall(request_head(len(TABLE)))
+        for start in range(0, min(len(TABLE), 100 * piece), piece):
+            if select.select([connection], [], [], 0.1)[0]:
+                break
+            connection.sendall(TABLE[start : start + piece])
+        assert start < 50 * piece
+        assert connection.recv(12) == b"HTTP/1.1 " + status
 
 
 def test_an_early_refusal_reaches_urllib(tight):

@@ -52,7 +52,7 @@ class AnalysisRoute:
         length = single_header(scope, b"content-length")
         declared = int(length) if length else None
         try:
-            bodies = [await Upload(ticket, self.gate.settings).read(receive, declared)]
+            bodies = [await Upload(ticket, self.gate.settings).read(scope, receive, declared)]
             pieces = self._at_once(call, bodies) or await self._in_thread(
                 call, bodies, ticket, receive
             )

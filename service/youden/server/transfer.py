@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,8 @@ from youden.settings import Settings
 
 TRANSPORT = "youden.transport"
 """The key in a scope's state under which `youden serve` puts the connection."""
+TAKER = "youden.taker"
+"""And that under which an upload that waits for bytes puts its `take`, for the connection."""
 SEND_SIZE = MIB
 TINY_BODY = 64 * 1024
 """Usually arrives in one piece."""
@@ -35,19 +38,24 @@ class _Pace:
         """After a wait that was the server's doing."""
         self.deadline = time.monotonic() + self.grace
 
+    def credit(self, size: int) -> None:
+        self.deadline = min(self.deadline + size / self.rate, time.monotonic() + self.grace)
+
     async def next_message(self, receive: Receive) -> Message:
-        try:
-            async with asyncio.timeout(self.deadline - time.monotonic()):
-                message = await receive()
-        except TimeoutError:
-            raise TooSlow(
-                f"The upload fell {self.grace:g} s (YOUDEN_UPLOAD_GRACE_SECONDS) behind the least "
-                f"rate of {self.rate:,} bytes a second (YOUDEN_MIN_UPLOAD_RATE). Send it again."
-            ) from None
+        message = None
+        while message is None:
+            deadline = self.deadline
+            with suppress(TimeoutError):
+                async with asyncio.timeout(deadline - time.monotonic()):
+                    message = await receive()
+            if message is None and self.deadline == deadline:  # no credit was earned meanwhile
+                raise TooSlow(
+                    f"The upload fell {self.grace:g} s (YOUDEN_UPLOAD_GRACE_SECONDS) behind the "
+                    f"least rate of {self.rate:,} bytes a second (YOUDEN_MIN_UPLOAD_RATE). "
+                    "Send it again."
+                )
         if message["type"] == "http.disconnect":
             raise Abandoned
-        credit = len(message.get("body", b"")) / self.rate
-        self.deadline = min(self.deadline + credit, time.monotonic() + self.grace)
         return message
 
 
@@ -56,34 +64,52 @@ class Upload:
 
     def __init__(self, ticket: Ticket, settings: Settings) -> None:
         self._ticket, self._settings = ticket, settings
+        self._pace = _Pace(settings)
         self._buffer, self._filled = np.empty(0, np.uint8), 0
         self._timer: asyncio.TimerHandle | None = None
 
-    async def read(self, receive: Receive, declared: int | None) -> pa.Buffer:
+    async def read(self, scope: Scope, receive: Receive, declared: int | None) -> pa.Buffer:
         """`declared` is None for a chunked body."""
-        budget = Budget(self._settings)
+        budget, state = Budget(self._settings), scope.get("state", {})
         budget.check_bytes(declared or 0)
         try:
             await self._enlarge(TINY_BODY if declared is None else declared)
-            pace = _Pace(self._settings)
+            self._pace.restart()
             while True:
-                message = await pace.next_message(receive)
+                state[TAKER] = self.take
+                try:
+                    message = await self._pace.next_message(receive)
+                finally:
+                    del state[TAKER]
                 chunk = message.get("body", b"")
                 end = self._filled + len(chunk)
                 if declared is None:
                     budget.check_bytes(end)
                 if end > len(self._buffer):
                     await self._enlarge(min(_next_capacity(end), self._settings.max_body_bytes))
-                    pace.restart()
+                    self._pace.restart()
                 elif not self._ticket.holds(end):
                     await self._ticket.hold(end)
-                    pace.restart()
-                self._buffer.data[self._filled : end], self._filled = chunk, end
+                    self._pace.restart()
+                self._append(chunk)
                 if not message.get("more_body"):
                     self._give_back()
                     return pa.py_buffer(self._buffer.data[:end])
         finally:
             self._stop_timer()
+
+    def take(self, chunk: bytes) -> bool:
+        """Take the next bytes if there is room. A message for each would take twice as long."""
+        end = self._filled + len(chunk)
+        fits = end <= min(len(self._buffer), self._settings.max_body_bytes)
+        if is_taken := fits and self._ticket.holds(end):
+            self._append(chunk)
+        return is_taken
+
+    def _append(self, chunk: bytes) -> None:
+        end = self._filled + len(chunk)
+        self._buffer.data[self._filled : end], self._filled = chunk, end
+        self._pace.credit(len(chunk))
 
     async def _enlarge(self, capacity: int) -> None:
         self._stop_timer()

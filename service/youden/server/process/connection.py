@@ -1,7 +1,7 @@
 """uvicorn's HTTP protocol, with what no middleware can do.
 
-It bounds a request's head, declines offers to change protocol, and drops a client that stops
-reading.
+It bounds a request's head, declines offers to change protocol, hands a body straight to its
+buffer, and drops a client that stops reading.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ import orjson
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from youden.server.middleware.problems import PROBLEM_JSON, problem
-from youden.server.transfer import TRANSPORT
+from youden.server.transfer import TAKER, TRANSPORT
 from youden.settings import Settings
 
 HEAD_SECONDS = 30
@@ -63,6 +63,11 @@ class Connection(HttpToolsProtocol):
         self._stop_awaiting_head()
         if not self.parser.should_upgrade():
             super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        take = self.scope["state"].get(TAKER)
+        if take is None or self.cycle.body or not take(body):  # earlier bytes must go first
+            super().on_body(body)
 
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
