@@ -81,7 +81,9 @@ def test_each_class_is_its_binary_analysis(api, design):
         expected |= api.ok("auc", **binary, scores=scores[:, code])
         expected |= api.ok("precision-recall", **binary, scores=scores[:, code])
         assert (own.pop("class"), own.pop("n_rows")) == (str(code), np.sum(labels == code))
-        assert own == {name: expected[name] for name in own}
+        # The areas merge the negatives between two positives, and so add in another order.
+        areas = {name: approx(expected[name], rel=1e-14) for name in ("auc", "average_precision")}
+        assert own == {name: expected[name] for name in own} | areas
 
 
 @pytest.mark.parametrize("cluster_size", [1, 3])

@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 
-from youden.stats.core.counting import tally_rows
+from youden.stats.core.counting import tally_around_positives, tally_rows
 from youden.stats.core.sample import Sample
+from youden.stats.discrimination.auc import measure_auc
+from youden.stats.discrimination.precision_recall import measure_average_precision
+from youden.stats.inference.variance import row_influences
 
 ROWS = 270_000  # more than a chunk, and worth a second thread
 TINY, HUGE = 5e-324, np.finfo(float).max
@@ -52,3 +55,41 @@ def test_against_counting(shape, sign, design):
         np.testing.assert_allclose(side.squared, np.bincount(entry, mass * mass), rtol=1e-11)
     if design == "rows":
         np.testing.assert_array_equal(tally.rows.entry, entry)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_merging_negatives_changes_no_area_and_no_influence(shape):
+    generator = np.random.default_rng(1)
+    scores, positive = SHAPES[shape](generator), generator.random(ROWS) < 0.1
+    sample = Sample(positive, scores, generator.uniform(0.5, 2, ROWS), 1 + np.arange(ROWS) % 3)
+    merged, whole = tally_around_positives(sample), tally_rows(sample, 1, keep_rows=True)
+
+    marks = np.unique(scores[positive])
+    above = len(marks) - marks.searchsorted(scores, "right")
+    np.testing.assert_array_equal(merged.rows.entry, 2 * above + np.isin(scores, marks))
+    np.testing.assert_array_equal(
+        merged.scores(slice(1, None, 2)), marks[::-1].astype(float).clip(-HUGE, HUGE)
+    )
+    for measure in (measure_auc, lambda tally: measure_average_precision(tally, None)):
+        found, expected = measure(merged), measure(whole)
+        assert found.value == pytest.approx(expected.value, rel=1e-11)
+        assert found.spread.variance == pytest.approx(expected.spread.variance, rel=1e-9, abs=1e-24)
+        own, others = (row_influences(m.tally.rows, m.influence) for m in (found, expected))
+        np.testing.assert_allclose(own, others, atol=1e-15)
+
+
+@pytest.mark.parametrize("shift", [0, 1, 6, 100])
+def test_lone_rows_have_delong_s_variance_across_chunks(shift):
+    generator = np.random.default_rng(2)
+    positive = generator.random(3 * ROWS) < 0.3
+    scores = generator.normal(shift * positive)
+    tally = tally_rows(Sample(positive, scores), 1)
+    assert tally.positive.mass.itemsize == 1
+    cases, controls = np.sort(scores[positive]), np.sort(scores[~positive])
+    won, lost = controls.searchsorted(cases), cases.searchsorted(controls)
+    variance = won.var(ddof=1) / len(controls) + lost.var(ddof=1) / len(cases)
+    measured = measure_auc(tally)
+    assert measured.value == won.sum() / (len(cases) * len(controls))
+    assert measured.spread.variance == pytest.approx(
+        variance / len(cases) / len(controls), rel=1e-12, abs=0
+    )

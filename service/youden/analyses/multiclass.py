@@ -22,12 +22,12 @@ from youden.schemas.results import Note, Reply
 from youden.stats.arrays import Numbers
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
 from youden.stats.confusion.table import FP, TN, ConfusionTable
-from youden.stats.core.counting import tally_rows
+from youden.stats.core.counting import tally_around_positives, tally_rows
 from youden.stats.core.curve import Curve
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.precision_recall import measure_average_precision
 from youden.stats.inference.intervals import Estimate, critical_value
-from youden.stats.kernels.parallel import on_each
+from youden.stats.kernels.parallel import cores, on_each
 from youden.stats.multiclass.agreement import Agreement
 from youden.stats.multiclass.areas import ClassArea, MeanAreas
 from youden.stats.multiclass.sample import MulticlassSample
@@ -43,8 +43,8 @@ CERTAIN_AND_WRONG: Cause = "infinite", "A row's true class has probability 0. No
 OF_SCORES = "top_k_accuracy", "log_loss", "auc_macro", "auc_weighted", "auc_hand_till"
 OF_MATRIX = "accuracy", "balanced_accuracy", "macro_f1", "cohen_kappa", "mcc"
 OF_CLASS = "auc", "average_precision", "sensitivity", "specificity", "ppv", "npv"
-CLASSES_AT_ONCE = 2
-"""Each holds a tally of all the rows."""
+MOST_AT_ONCE = 4
+"""Classes, each of which holds an index of all the rows."""
 POINTS_PER_CLASS = 24
 DRAWN_POINTS = 500
 MOST_DRAWN = 12
@@ -135,17 +135,16 @@ def _areas(
         return {}
 
     def of_class(code: int) -> ClassArea:
-        tally = tally_rows(sample.against_the_rest(code, scores[code]), 1, keep_rows=True)
+        tally = tally_around_positives(sample.against_the_rest(code, scores[code]))
         area, precision = measure_auc(tally), measure_average_precision(tally, None)
         for name, measured in (("auc", area), ("average_precision", precision)):
             per_class[code][name] = measured.default.estimate(z, measured.spread.standard_error)
-        del precision, measured
         return ClassArea.of(sample, code, area)
 
-    means = MeanAreas(sample)
-    for start in range(0, len(present), CLASSES_AT_ONCE):
+    means, at_once = MeanAreas(sample), min(cores(), MOST_AT_ONCE)
+    for start in range(0, len(present), at_once):
         budget.checkpoint()
-        for area in on_each(of_class, present[start : start + CLASSES_AT_ONCE], len(scores[0])):
+        for area in on_each(of_class, present[start : start + at_once], len(scores[0])):
             means.add(area)
     return dict(zip(OF_SCORES[2:], means.estimates(z), strict=True))
 

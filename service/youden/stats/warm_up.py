@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from youden.stats.calibration.logistic import fit_logistic
-from youden.stats.core.counting import tally_follow_up, tally_rows
+from youden.stats.core.counting import tally_around_positives, tally_follow_up, tally_rows
 from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
@@ -14,8 +14,10 @@ from youden.stats.discrimination.precision_recall import measure_average_precisi
 from youden.stats.inference.variance import paired_spread
 from youden.stats.kernels.compiler import warming_up
 from youden.stats.kernels.crossings import cluster_products
-from youden.stats.kernels.screening import placement_sums
+from youden.stats.kernels.screening import Placer
 from youden.stats.kernels.sorting import FEW_ROWS
+from youden.stats.multiclass.areas import ClassArea, MeanAreas
+from youden.stats.multiclass.sample import MulticlassSample
 from youden.stats.multiclass.scores import RowScores
 
 
@@ -41,6 +43,9 @@ def warm_up() -> None:
         paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
         fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)
-        placement_sums(distinct, 1, positive, counted)
-        RowScores.of(counted % 2, [distinct, distinct])
+        Placer(positive, distinct, 1)
+        classes = MulticlassSample(counted % 2, 2)
+        RowScores.of(classes.codes, [distinct, distinct])
+        area = measure_auc(tally_around_positives(classes.against_the_rest(0, distinct)))
+        MeanAreas(classes).add(ClassArea.of(classes, 0, area))
         measure_concordance(tally_follow_up(Sample(positive, distinct, times=distinct), 1), [None])

@@ -7,6 +7,7 @@ import numpy as np
 from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, blocks, changes
 from youden.stats.core.sample import Sample
 from youden.stats.core.tally import ClassCounts, RowIndex, Tally, tally_confusion
+from youden.stats.kernels.gaps import add_entries, entries_among
 from youden.stats.kernels.keys import scores_of, with_labels
 from youden.stats.kernels.runs import NO_FLOATS, NO_INTEGERS, NO_WEIGHTS, Sums, add_runs, count_keys
 from youden.stats.kernels.sorting import FEW_ROWS, order_rows, step_of_sorted
@@ -33,6 +34,26 @@ def tally_rows(sample: Sample, sign: int, *, keep_rows: bool = False) -> Tally:
         reader = _reader(scores, order if sums.counts.shape[1] == len(order) else order[is_start])
     rows = _rows(sample, entry) if keep_rows else None
     return Tally(*_sides(sums, sample), sign, reader, None, rows, scores.dtype.type)
+
+
+def tally_around_positives(sample: Sample) -> Tally:
+    """For areas where positives are few and higher: the negatives between two share an entry.
+
+    That changes no AUC or average precision, nor any row's influence on them, and only the
+    positives are sorted. It keeps its rows, and needs a positive.
+    """
+    scores = np.ascontiguousarray(sample.scores, float)
+    marks = np.sort(scores.take(np.flatnonzero(sample.positive)))
+    marks = marks[changes(marks)]
+    entry = entries_among(scores, marks)
+    sums = add_entries(entry, 2 * len(marks) + 1, *_design(sample))
+
+    def read(at: Indices | slice) -> Floats:
+        """A gap is read as the least score that it can hold."""
+        least = np.append(-LARGEST, np.column_stack((marks, np.nextafter(marks, LARGEST))))
+        return _reader(least[::-1])(at)
+
+    return Tally(*_sides(sums, sample), 1, read, rows=_rows(sample, entry))
 
 
 def _design(sample: Sample) -> tuple[Flags, Floats, Numbers]:

@@ -13,12 +13,15 @@ from youden.stats.kernels.runs import running_sums
 
 
 def _sum(values: Numbers) -> float:
-    """One-byte counts are all 0 or 1, and counting those is quicker than adding them."""
+    """Counting ones is quicker than adding them."""
     return np.count_nonzero(values) if values.itemsize == 1 else np.add.reduce(values)  # type: ignore[return-value]
 
 
 class ClassCounts:
-    """One class. Without weights, `mass`, `squared` and `count` are one array."""
+    """One class. Without weights, `mass`, `squared` and `count` are one array.
+
+    Counts take one byte only in a tally whose every entry is one row.
+    """
 
     __slots__ = ("count", "mass", "rows", "size", "squared", "total", "weighted")
 

@@ -1,29 +1,17 @@
 """Many scores' AUCs against one reference, on unweighted, independent rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
-import numpy as np
-
-from youden.stats.arrays import Floats, Numbers
-from youden.stats.discrimination.auc import area_interval
+from youden.stats.arrays import Numbers
+from youden.stats.discrimination.auc import area_interval, auc_of
 from youden.stats.inference.measured import Measured
-from youden.stats.inference.variance import ScannedInfluence, Spread, spread
+from youden.stats.inference.variance import Influence, Spread, spread_of_squares
 from youden.stats.kernels.parallel import on_each
-from youden.stats.kernels.screening import MOST_ROWS, PlacementSums, placement_sums
+from youden.stats.kernels.runs import NO_FLOATS
+from youden.stats.kernels.screening import MOST_ROWS, PlacementSums, Placer
 
-
-@dataclass(frozen=True, slots=True)
-class _Squares:
-    """Influences of which only each class's sum of squares is known."""
-
-    sums: tuple[float, float]
-
-    def squares(self, positive: Numbers, negative: Numbers, /) -> tuple[float, float]:
-        return self.sums
-
-    def influences(self) -> tuple[Floats, Floats]:
-        raise AssertionError("independent rows need no more than the sums")
+_NO_ARRAYS = Influence(NO_FLOATS, NO_FLOATS)
+"""Independent rows need no more than the sums of squares."""
 
 
 class Screen:
@@ -33,10 +21,7 @@ class Screen:
         assert reference.tally.rows is not None
         self.reference, self.sample = reference, reference.tally.rows.sample
         self.sizes = int(reference.tally.positive.total), int(reference.tally.negative.total)
-        none = np.zeros(len(self.sample), np.intp)
-        self.placements, *self.sums = placement_sums(
-            self.sample.scores, reference.tally.sign, self.sample.positive, none
-        )
+        self.placer = Placer(self.sample.positive, self.sample.scores, reference.tally.sign)
 
     @staticmethod
     def suits(reference: Measured) -> bool:
@@ -47,29 +32,28 @@ class Screen:
 
     def measure(self, signed: Sequence[tuple[Numbers, int]]) -> list[tuple[Measured, Spread]]:
         """For each score and its direction: its AUC, and the spread of its difference."""
-
-        def scan(one: tuple[Numbers, int]) -> tuple[PlacementSums, PlacementSums]:
-            return placement_sums(*one, self.sample.positive, self.placements)[1:]
-
-        return [
-            self._paired(sums) for sums in on_each(scan, signed, len(signed) * len(self.sample))
-        ]
+        rows = len(signed) * len(self.sample)
+        return list(map(self._paired, on_each(lambda one: self.placer.sums(*one), signed, rows)))
 
     def _paired(self, sums: tuple[PlacementSums, PlacementSums]) -> tuple[Measured, Spread]:
-        tally, twice_the_pairs = self.reference.tally, 2 * self.sizes[0] * self.sizes[1]
+        like, twice_the_pairs = self.reference, 2 * self.sizes[0] * self.sizes[1]
         own, changes = [], []
-        for found, base, size in zip(sums, self.sums, self.sizes, strict=True):
+        for found, base, size in zip(sums, self.placer.reference_sums, self.sizes, strict=True):
             # In whole numbers, so that taking off the mean loses no digits.
             scale = size * twice_the_pairs**2
             own.append((size * found.squares - found.total**2) / scale)
             changes.append((size * found.squared_changes - (found.total - base.total) ** 2) / scale)
-        value, influence = (
-            sums[1].total / twice_the_pairs,
-            ScannedInfluence(_Squares((own[0], own[1]))),
+        value, squares = sums[1].total / twice_the_pairs, (own[0], own[1])
+        variation = spread_of_squares(like.tally, squares, pooled=False)
+        interval = area_interval(like.tally, value, variation)
+        measured = Measured(
+            like.tally,
+            value,
+            _NO_ARRAYS,
+            variation,
+            interval,
+            auc_of,
+            like.one_row,
+            is_pairwise=True,
         )
-        variation = spread(tally, influence)
-        interval = area_interval(tally, value, variation)
-        measured = replace(
-            self.reference, value=value, influence=influence, spread=variation, default=interval
-        )
-        return measured, spread(tally, ScannedInfluence(_Squares((changes[0], changes[1]))))
+        return measured, spread_of_squares(like.tally, (changes[0], changes[1]), pooled=False)

@@ -85,7 +85,7 @@ def score_difference(
     """Of two statistics of the kind of `like`. `spreads` are `variance`'s independent parts."""
     unseen, higher = 0.0, max(first.value, second.value)
     if like.is_pairwise:
-        lent = sum(_of_a_row_of_the_larger(part.by_class, part.sizes) for part in spreads)
+        lent = sum([_of_a_row_of_the_larger(part.by_class, part.sizes) for part in spreads])
         for part in spreads:
             unseen += borrowed_variance(part.by_class, part.sizes, higher, lent / len(spreads))
     ceiling = like.bounds[1] if like.scale.name == "logit" else math.inf
@@ -102,13 +102,13 @@ def borrowed_variance(
     fourth power spares classes within 1:2. It is negative if the smaller class varies more.
     `lent` replaces the variance of one row of the larger class, as two samples share theirs.
     """
-    (few, own), (many, _) = sorted(zip(sizes, by_class, strict=True))
+    (few, own), (many, _) = sorted([(sizes[0], by_class[0]), (sizes[1], by_class[1])])
     lent = _of_a_row_of_the_larger(by_class, sizes) if lent is None else lent
     return doubt(few * auc * (1 - auc)) * (1 - few / many) ** 4 * (lent / few - own)
 
 
 def _of_a_row_of_the_larger(by_class: tuple[float, float], sizes: tuple[float, float]) -> float:
-    return math.prod(max(zip(sizes, by_class, strict=True)))
+    return math.prod(max((sizes[0], by_class[0]), (sizes[1], by_class[1])))
 
 
 def _unpaired(first: Measured, second: Measured) -> tuple[float, float]:

@@ -17,7 +17,7 @@ PRIOR_EVENTS = 0.3
 common one, which gives one to a term that has no error. A smaller sample takes in more, in
 proportion. Fewer lose size, and more lose power."""
 PRECISION = 1e-10
-"""Of a limit, as a share of its distance from the estimate."""
+"""Of a limit, as a share of its distance from the estimate, or of the statistic there."""
 
 
 class Term(NamedTuple):
@@ -82,7 +82,8 @@ class ScoreDifference(Interval):
 
     def _limit(self, t: float, side: int) -> float:
         def excess(reach: float) -> float:
-            return min(self._statistic(self.value + side * reach), 2 * t) - t
+            found = self._statistic(self.value + side * reach) - t if reach else -t
+            return t if found > t else 0.0 if abs(found) < PRECISION * t else found
 
         room, wald = self.ceiling - side * self.value, t * math.sqrt(self.variance + self.unseen)
         far = min(wald + t * t * self._one_row, room)
@@ -103,16 +104,13 @@ def _rescaling(
     The terms move to meet the null, the less certain most. The variance of each follows
     value x (1 - value), at a slope that is its dispersion.
     """
-    terms = first, second
-    binomials = [max(term.value * (1 - term.value / ceiling), 0.0) for term in terms]
-    squares = sum(term.variance / term.one_row / term.one_row for term in terms)
-    events = sum(binomial / term.one_row for term, binomial in zip(terms, binomials, strict=True))
-    common, lines = squares / (events or math.inf), []
-    for term, other, binomial in zip(terms, terms[::-1], binomials, strict=True):
-        prior = PRIOR_EVENTS * term.one_row * (term.one_row / other.one_row)
-        slope = (term.variance + prior * term.one_row * common) / (binomial + prior)
-        lines.append((term.variance - slope * binomial, slope))
-    (start, slope), (other_start, other_slope) = lines
+    binomial = max(first.value * (1 - first.value / ceiling), 0.0)
+    other_binomial = max(second.value * (1 - second.value / ceiling), 0.0)
+    step, other_step = first.one_row, second.one_row
+    squares = first.variance / step / step + second.variance / other_step / other_step
+    common = squares / (binomial / step + other_binomial / other_step or math.inf)
+    start, slope = _line(first, binomial, other_step, common)
+    other_start, other_slope = _line(second, other_binomial, step, common)
     share = first.one_row / (first.one_row + second.one_row)
     pooled = first.value - share * (first.value - second.value)
     factor = variance / (first.variance + second.variance)
@@ -127,3 +125,10 @@ def _rescaling(
         return factor * ((own if own > 0 else 0.0) + (others if others > 0 else 0.0))
 
     return rescaled
+
+
+def _line(term: Term, binomial: float, other_step: float, common: float) -> tuple[float, float]:
+    """The intercept and the slope of a term's variance, by value x (1 - value)."""
+    prior = PRIOR_EVENTS * term.one_row * (term.one_row / other_step)
+    slope = (term.variance + prior * term.one_row * common) / (binomial + prior)
+    return term.variance - slope * binomial, slope

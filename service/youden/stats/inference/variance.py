@@ -88,7 +88,7 @@ def spread(tally: Tally, influence: Influence) -> Spread:
     if positive.squared is None or negative.squared is None:
         return Spread(math.nan, math.nan, (math.nan, math.nan))
     sums = influence.squares(positive.squared, negative.squared)
-    independent = _of_rows(tally, sums, influence.pooled)
+    independent = spread_of_squares(tally, sums, influence.pooled)
     rows = tally.rows
     if rows is None or (rows.cluster is None and rows.sample.study is None):
         return independent
@@ -117,7 +117,7 @@ def spread_of_rows(tally: Tally, by_row: Floats, *, pooled: bool) -> Spread:
     sample = rows.sample
     squared = sample.frequencies if sample.weights is None else sample.squared_mass()
     sums = class_squares(by_row, sample.positive, squared)
-    return _of_study(_of_rows(tally, sums, pooled), tally, by_row)
+    return _of_study(spread_of_squares(tally, sums, pooled), tally, by_row)
 
 
 def shared_covariance(tally: Tally, influence: Influence, other: Tally, taken: Influence) -> float:
@@ -208,7 +208,8 @@ def spread_of_classes(positive: float, negative: float, sizes: tuple[float, floa
     return Spread(variance, df, sizes, by_class=(positive, negative))
 
 
-def _of_rows(tally: Tally, sums: tuple[float, float], pooled: bool) -> Spread:
+def spread_of_squares(tally: Tally, sums: tuple[float, float], pooled: bool) -> Spread:
+    """Of independent rows, from each class's sum of squared influences."""
     positives = tally.positive.rows or tally.positive.size
     negatives = tally.negative.rows or tally.negative.size
     if pooled:

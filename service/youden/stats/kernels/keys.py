@@ -5,7 +5,6 @@ bits, with the sign that puts the most positive-looking score first; 0.0 and -0.
 are dealt into buckets of levels, which cores then sort apart.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -19,6 +18,7 @@ SAMPLED = 1024
 """So many scores place the buckets' edges to within a few percent of the rows."""
 MOST_BUCKETS = 16
 """Past this, finding a row's bucket costs more than further cores save."""
+_NO_LABELS = np.zeros(0, bool)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +43,8 @@ def with_labels(scores: Numbers, positive: Flags, sign: int) -> SortedKeys:
 
     A bucket's levels have one sign, so that bit is free to make room.
     """
-    bits, labels = bits_of(scores), np.ascontiguousarray(positive)
-    keys, magnitude = np.empty_like(bits), _magnitude(bits)
-
-    def deal(part: slice, pivots: Indices, places: Indices) -> None:
-        _deal_labels(bits[part], labels[part], sign, magnitude, pivots, places, keys)
-
-    return _sorted(bits, sign, keys, deal, 0)
+    bits = bits_of(scores)
+    return _sorted(bits, sign, np.ascontiguousarray(positive), 0, np.empty_like(bits))
 
 
 def with_indices(scores: Numbers, sign: int) -> tuple[SortedKeys, int]:
@@ -57,14 +52,8 @@ def with_indices(scores: Numbers, sign: int) -> tuple[SortedKeys, int]:
 
     A double loses as many of its own.
     """
-    bits, mask = bits_of(scores), (1 << len(scores).bit_length()) - 1
-    keys, magnitude = np.empty(len(bits), np.int64), _magnitude(bits)
-    shift = 64 - 8 * bits.itemsize
-
-    def deal(part: slice, pivots: Indices, places: Indices) -> None:
-        _deal_indices(bits[part], part.start, sign, magnitude, shift, mask, pivots, places, keys)
-
-    return _sorted(bits, sign, keys, deal, mask >> shift), mask
+    mask, keys = (1 << len(scores).bit_length()) - 1, np.empty(len(scores), np.int64)
+    return _sorted(bits_of(scores), sign, _NO_LABELS, mask, keys), mask
 
 
 def scores_of(keys: Numbers, is_below_zero: Flags, sign: int) -> Floats:
@@ -79,14 +68,10 @@ def _magnitude(bits: Numbers) -> int:
     return (1 << (8 * bits.itemsize - 1)) - 1
 
 
-def _sorted(
-    bits: Numbers,
-    sign: int,
-    keys: Numbers,
-    deal: Callable[[slice, Indices, Indices], None],
-    lost: int,
-) -> SortedKeys:
-    """`lost` masks the bits of a level that its key lacks, and no bucket may end inside them."""
+def _sorted(bits: Numbers, sign: int, labels: Flags, mask: int, keys: Numbers) -> SortedKeys:
+    """Fills `keys`. They carry the labels, or else the rows' indices under `mask`."""
+    shift = 8 * (keys.itemsize - bits.itemsize)
+    lost = mask >> shift  # the bits of a level that its key lacks: no bucket may end inside them
     rows, magnitude, pivots = len(bits), _magnitude(bits), np.zeros(1, np.intp)
     if rows >= WORTH_A_THREAD:
         sample = bits[:: rows // SAMPLED].astype(np.intp)
@@ -97,7 +82,13 @@ def _sorted(
     counts = np.array(on_each(lambda p: _count(bits[p], sign, magnitude, pivots), parts, rows))
     ends = counts.T.cumsum().reshape(-1, len(parts))
     places = np.ascontiguousarray(ends.T - counts)
-    on_each(lambda index: deal(parts[index], pivots, places[index]), range(len(parts)), rows)
+
+    def deal(index: int) -> None:
+        part = parts[index]
+        layout = part.start, sign, magnitude, shift, mask
+        _deal(bits[part], labels[part], *layout, pivots, places[index], keys)
+
+    on_each(deal, range(len(parts)), rows)
     found = SortedKeys(keys, [0, *ends[:, -1].tolist()], int(ends[pivots.searchsorted(0), -1]))
     # The edge at 0 makes buckets uneven, and cores finish together if the largest go first.
     largest_first = sorted(found.buckets, key=lambda bucket: bucket.start - bucket.stop)
@@ -121,29 +112,9 @@ def _count(bits: Numbers, sign: int, magnitude: int, pivots: Indices) -> Indices
 
 
 @Kernel
-def _deal_labels(
+def _deal(
     bits: Numbers,
     labels: Flags,
-    sign: int,
-    magnitude: int,
-    pivots: Indices,
-    places: Indices,
-    out_keys: Numbers,
-) -> None:
-    free, half = places.astype(np.uintp), (magnitude >> 1) + 1
-    for row in range(len(bits)):
-        size = np.int64(bits[row]) & magnitude
-        level = size if (bits[row] < 0) == (sign > 0) else -size
-        bucket = np.uintp(0)
-        for pivot in pivots:
-            bucket += np.uintp(level >= pivot)
-        out_keys[free[bucket]] = 2 * (level + (half if level < 0 else -half)) + labels[row]
-        free[bucket] += np.uintp(1)
-
-
-@Kernel
-def _deal_indices(
-    bits: Numbers,
     first: int,
     sign: int,
     magnitude: int,
@@ -153,12 +124,24 @@ def _deal_indices(
     places: Indices,
     out_keys: Numbers,
 ) -> None:
-    free = places.astype(np.uintp)
-    for row in range(len(bits)):
-        size = np.int64(bits[row]) & magnitude
-        level = size if (bits[row] < 0) == (sign > 0) else -size
-        bucket = np.uintp(0)
+    # A short loop for each step takes half as long as one for all, since most can be vectorised.
+    step, free, half = min(len(bits) + 1, 512), places.astype(np.uintp), (magnitude >> 1) + 1
+    levels, targets = np.empty(step, np.int64), np.empty(step, np.uintp)
+    for start in range(0, len(bits), step):
+        own, own_labels = bits[start : start + step], labels[start : start + step]
+        for row in range(len(own)):
+            size = np.int64(own[row]) & magnitude
+            levels[row], targets[row] = size if (own[row] < 0) == (sign > 0) else -size, 0
         for pivot in pivots:
-            bucket += np.uintp(level >= pivot)
-        out_keys[free[bucket]] = ((level << shift) & ~mask) | (first + row)
-        free[bucket] += np.uintp(1)
+            for row in range(len(own)):
+                targets[row] += np.uintp(levels[row] >= pivot)
+        for row in range(len(own_labels)):
+            levels[row] = 2 * (levels[row] + (half if levels[row] < 0 else -half)) + own_labels[row]
+        for row in range(len(own) if mask else 0):
+            levels[row] = ((levels[row] << shift) & ~mask) | (first + start + row)
+        for row in range(len(own)):
+            bucket = targets[row]
+            targets[row] = free[bucket]
+            free[bucket] += np.uintp(1)
+        for row in range(len(own)):
+            out_keys[targets[row]] = levels[row]

@@ -1,4 +1,4 @@
-"""DeLong's placement values, added up in two scans with no array of them."""
+"""DeLong's placement values, added up in scans with no array of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,12 +22,16 @@ class Placements:
     losses: float
     above: list[tuple[float, float]]
     """Each class's mass before each chunk; last, in all."""
+    lone_squares: tuple[float, float] | None = None
+    """What `squares` gives when each entry is one plain row."""
 
     @classmethod
     def of(cls, positive: Numbers, negative: Numbers) -> "Placements":
         if positive.dtype != negative.dtype:
             positive, negative = positive.astype(float), negative.astype(float)
         positive, negative = np.ascontiguousarray(positive), np.ascontiguousarray(negative)
+        if positive.itemsize == 1:
+            return cls._of_lone_rows(positive, negative)
         if len(positive) <= CHUNK:
             positives, negatives, wins, losses = map(float, _pairs(positive, negative))
             return cls(positive, negative, wins, losses, [(0.0, 0.0), (positives, negatives)])
@@ -40,8 +44,30 @@ class Placements:
             above.append((before[0] + positives, before[1] + negatives))
         return cls(positive, negative, wins, losses, above)
 
+    @classmethod
+    def _of_lone_rows(cls, positive: Numbers, negative: Numbers) -> "Placements":
+        """Whole numbers lose no digits when the mean is taken off last, so one scan is enough."""
+        parts, above = chunks(len(positive)), [(0.0, 0.0)]
+        positives = negatives = wins = squared_wins = squared_losses = 0
+        for sums in on_each(lambda part: _lone_pairs(positive[part]), parts, len(positive)):
+            own, others, won, squared_won, squared_lost = sums
+            squared_wins += squared_won + positives * (2 * won + positives * others)
+            lost = own * others - won
+            squared_losses += squared_lost + negatives * (2 * lost + negatives * own)
+            wins += won + positives * others
+            positives, negatives = positives + own, negatives + others
+            above.append((float(positives), float(negatives)))
+        pairs = positives * negatives
+        squares = (
+            (positives * squared_losses - (pairs - wins) ** 2) / (positives * pairs**2),
+            (negatives * squared_wins - wins**2) / (negatives * pairs**2),
+        )
+        return cls(positive, negative, float(wins), float(pairs - wins), above, squares)
+
     def squares(self, of_positive: Numbers, of_negative: Numbers) -> tuple[float, float]:
         """Each class's sum of squared influences, each times the entry's value in these."""
+        if self.lone_squares and of_positive is self.positive and of_negative is self.negative:
+            return self.lone_squares
         kind = self.positive.dtype
         return self._scan(
             np.ascontiguousarray(of_positive, kind), np.ascontiguousarray(of_negative, kind)
@@ -98,6 +124,40 @@ def _pairs(positive: Numbers, negative: Numbers) -> tuple[float, float, float, f
         losses += own * (negatives + other / 2)
         positives, negatives = positives + own, negatives + other
     return positives, negatives, wins, losses
+
+
+def _lone_pairs(positive: Numbers) -> tuple[int, int, int, int, int]:
+    """The classes' rows; the wins; and the squared losses of the negatives, and of the positives.
+
+    A row loses to the other class's count so far. So take that count's sum over all the rows, less
+    its sum over that class's own, at which it reads 1, 2, 3 and so on.
+    """
+    rows, (positives, total, squares, nested) = len(positive), _running_count(positive)
+    negatives = rows - positives
+    # The negatives' count is the place less the positives', and `nested` weighs by places left.
+    other_squares = _squares_up_to(rows) - 2 * ((rows + 1) * total - nested) + squares
+    return (
+        positives,
+        negatives,
+        total - positives * (positives + 1) // 2,
+        squares - _squares_up_to(positives),
+        other_squares - _squares_up_to(negatives),
+    )
+
+
+def _squares_up_to(last: int) -> int:
+    return last * (last + 1) * (2 * last + 1) // 6
+
+
+@Kernel
+def _running_count(positive: Numbers) -> tuple[int, int, int, int]:
+    """Its last value, its sum, its sum of squares and its sums' sum. A chunk's fit in 64 bits."""
+    count = total = squares = nested = 0
+    for entry in range(len(positive)):
+        count += int(positive[entry])
+        total, squares = total + count, squares + count * count
+        nested += total
+    return count, total, squares, nested
 
 
 @Kernel

@@ -56,10 +56,10 @@ def add_runs(
 ) -> Sums:
     """Also writes each row's entry, unless that array is empty."""
     rows, entries = len(order), int(np.count_nonzero(is_start))
-    counts = np.zeros((2, entries), np.int64 if entries < rows or len(frequencies) else np.int8)
+    counts = np.empty((2, entries), np.int64 if entries < rows or len(frequencies) else np.int8)
     masses = squares = NO_WEIGHTS
     if len(weights):
-        masses, squares = np.zeros((2, entries)), np.zeros((2, entries))
+        masses, squares = np.empty((2, entries)), np.empty((2, entries))
     arrays = positive, weights, frequencies, counts, masses, squares, out_entry
     if rows <= CHUNK:
         _add(order, is_start, 0, *arrays)
@@ -151,24 +151,35 @@ def _add(
 ) -> None:
     # Short loops that only fetch let the processor wait for many shuffled rows at once.
     step, entry = min(len(order) + 1, 512), first - 1
-    sides, counts, fetched = np.empty(step, np.uintp), np.ones(step, np.int64), np.empty(step)
+    labels, counts, fetched = np.empty(step, np.int64), np.ones(step, np.int64), np.empty(step)
+    entries = np.empty(step, np.uintp)
+    positives = negatives = 0
+    mass = other_mass = square = other_square = 0.0
     for start in range(0, len(order), step):
-        rows = order[start : start + step]
+        rows, starts = order[start : start + step], is_start[start : start + step]
         for place in range(len(rows)):
-            sides[place] = not positive[np.uintp(rows[place])]
-        if len(frequencies):
-            for place in range(len(rows)):
-                counts[place] = frequencies[np.uintp(rows[place])]
-        if len(weights):
-            for place in range(len(rows)):
-                fetched[place] = weights[np.uintp(rows[place])]
+            labels[place] = positive[np.uintp(rows[place])]
+        for place in range(len(rows) if len(frequencies) else 0):
+            counts[place] = frequencies[np.uintp(rows[place])]
+        for place in range(len(rows) if len(weights) else 0):
+            fetched[place] = weights[np.uintp(rows[place])]
+        # As in `_count_tied`, each run's sums are written over and over.
         for place in range(len(rows)):
-            entry += is_start[start + place]
-            side, column = sides[place], np.uintp(entry)
-            out_counts[side, column] += counts[place]
-            if len(weights):
-                mass = counts[place] * fetched[place]
-                out_masses[side, column] += mass
-                out_squares[side, column] += mass * fetched[place]
-            if len(out_entry):
-                out_entry[np.uintp(rows[place])] = entry
+            kept, own = int(starts[place]) - 1, counts[place] * labels[place]
+            positives = (positives & kept) + own
+            negatives = (negatives & kept) + counts[place] - own
+            entry += kept + 1
+            entries[place] = column = np.uintp(entry)
+            out_counts[0, column], out_counts[1, column] = positives, negatives
+        for place in range(len(rows) if len(weights) else 0):
+            if starts[place]:
+                mass = other_mass = square = other_square = 0.0
+            weight, column = fetched[place], entries[place]
+            whole = counts[place] * weight
+            share = whole * labels[place]
+            mass, other_mass = mass + share, other_mass + (whole - share)
+            square, other_square = square + share * weight, other_square + (whole - share) * weight
+            out_masses[0, column], out_masses[1, column] = mass, other_mass
+            out_squares[0, column], out_squares[1, column] = square, other_square
+        for place in range(len(rows) if len(out_entry) else 0):
+            out_entry[np.uintp(rows[place])] = entries[place]

@@ -1,4 +1,4 @@
-"""The sums behind a paired AUC straight from sorted rows, for thousands of short scores.
+"""The sums behind a paired AUC straight from the rows, for thousands of short scores.
 
 A tally for each would take three times as long, mostly in setting up.
 """
@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from youden.stats.arrays import Flags, Floats, Indices, Numbers
+from youden.stats.arrays import Flags, Indices, Numbers
 from youden.stats.kernels.compiler import Kernel
-from youden.stats.kernels.sorting import order_rows
+from youden.stats.kernels.gaps import entries_among
 
 MOST_ROWS = 100_000
 """Past this a tally's set-up no longer counts. The sums stay far inside 64 bits."""
@@ -25,63 +25,52 @@ class PlacementSums(NamedTuple):
     """From the reference's placements."""
 
 
-def placement_sums(
-    scores: Numbers, sign: int, positive: Flags, reference: Indices
-) -> tuple[Indices, PlacementSums, PlacementSums]:
-    """Each row's placement, and the positives' and the negatives' sums."""
-    scores, positive = np.ascontiguousarray(scores, float), np.ascontiguousarray(positive)
-    width = len(scores).bit_length()
-    keys, placements = np.empty((2, len(scores)), np.int64)
-    _pack(scores.view(np.int64), sign, width, keys)
-    keys.sort()
-    sums = _scan(keys, width, scores, positive, reference, placements)
-    if sums[0] < 0:
-        order, is_start = order_rows(scores, sign)
-        keys = is_start.cumsum() << width | order
-        sums = _scan(keys, width, scores, positive, reference, placements)
-    return placements, PlacementSums(*map(int, sums[:3])), PlacementSums(*map(int, sums[3:]))
+class Placer:
+    """For any score of rows with these labels, of both classes. The first is the reference."""
 
+    def __init__(self, positive: Flags, scores: Numbers, sign: int) -> None:
+        self.classes = np.flatnonzero(positive), np.flatnonzero(~positive)
+        self.rarer = min(self.classes, key=len)
+        self.reference = np.zeros(len(positive), np.intp)
+        self.reference, *self.reference_sums = self._place(scores, sign)
 
-@Kernel
-def _pack(bits: Indices, sign: int, width: int, out_keys: Indices) -> None:
-    """Keys that put the most positive-looking score first, with the row in the last bits."""
-    for row in range(len(bits)):
-        size = bits[row] & 0x7FFF_FFFF_FFFF_FFFF
-        level = size if (bits[row] < 0) == (sign > 0) else -size
-        out_keys[row] = level >> width << width | row
+    def sums(self, scores: Numbers, sign: int) -> tuple[PlacementSums, PlacementSums]:
+        """The positives', and the negatives'."""
+        return self._place(scores, sign)[1:]
+
+    def _place(self, scores: Numbers, sign: int) -> tuple[Indices, PlacementSums, PlacementSums]:
+        scores = np.ascontiguousarray(scores if sign == 1 else -scores, float)
+        marks = scores.take(self.rarer)
+        marks.sort()
+        entry, placements = entries_among(scores, marks), np.empty(len(scores), np.intp)
+        sums = _scan(entry, 2 * len(marks) + 1, *self.classes, self.reference, placements).tolist()
+        return placements, PlacementSums(*sums[:3]), PlacementSums(*sums[3:])
 
 
 @Kernel
 def _scan(
-    keys: Indices,
-    width: int,
-    scores: Floats,
-    positive: Flags,
+    entry: Indices,
+    entries: int,
+    positives: Indices,
+    negatives: Indices,
     reference: Indices,
     out_placements: Indices,
-) -> tuple[int, int, int, int, int, int]:
-    """All are -1 if two scores differ only in the bits that their keys lack."""
-    mask, start, positives = (1 << width) - 1, 0, 0
-    total = squares = changes = all_total = all_squares = all_changes = 0
-    while start < len(keys):
-        first, stop = keys[start] & mask, start + 1
-        tied = int(positive[first])
-        while stop < len(keys) and keys[stop] | mask == keys[start] | mask:
-            if scores[keys[stop] & mask] != scores[first]:
-                return -1, -1, -1, -1, -1, -1
-            tied += int(positive[keys[stop] & mask])
-            stop += 1
-        of_negative = 2 * positives + tied
-        of_positive = start + stop - of_negative
-        for place in range(start, stop):
-            # Labels come in no order, so multiplying by them is quicker than branching on them.
-            row = keys[place] & mask
-            label = int(positive[row])
-            placement = of_negative + label * (of_positive - of_negative)
-            square, change = placement * placement, (placement - reference[row]) ** 2
-            out_placements[row] = placement
-            total, all_total = total + label * placement, all_total + placement
-            squares, all_squares = squares + label * square, all_squares + square
-            changes, all_changes = changes + label * change, all_changes + change
-        start, positives = stop, positives + tied
-    return total, squares, changes, all_total - total, all_squares - squares, all_changes - changes
+) -> Indices:
+    """Both classes' sums. Placements too are listed class by class."""
+    found, first = np.zeros(6, np.int64), 0
+    for side, (own, others) in enumerate(((positives, negatives), (negatives, positives))):
+        placed, before = np.zeros(entries, np.int32), 0
+        for row in others:
+            placed[np.uintp(entry[np.uintp(row)])] += 1
+        for column in range(entries):
+            tied = int(placed[column])
+            placed[column], before = 2 * before + tied, before + tied
+        placements, earlier = out_placements[first:], reference[first:]
+        total = squares = changes = 0
+        for place in range(len(own)):
+            placements[place] = placement = int(placed[np.uintp(entry[np.uintp(own[place])])])
+            total, squares = total + placement, squares + placement * placement
+            changes += (placement - earlier[place]) ** 2
+        found[3 * side], found[3 * side + 1], found[3 * side + 2] = total, squares, changes
+        first = len(own)
+    return found

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import Floats, dot
+from youden.stats.arrays import Floats, Indices, dot
 from youden.stats.discrimination.auc import CAUTION
 from youden.stats.inference.intervals import Estimate
 from youden.stats.inference.measured import Measured
-from youden.stats.inference.variance import row_influences
+from youden.stats.kernels.classes import add_influences, add_scaled
+from youden.stats.kernels.parallel import on_chunks
+from youden.stats.kernels.runs import NO_FLOATS
 from youden.stats.multiclass.sample import MulticlassSample
 
 
@@ -22,33 +24,33 @@ class ClassArea:
 
     code: int
     against_rest: float
-    by_row: Floats
     against_each: float
     """The mean of its AUCs against each other class (Hand and Till 2001, Mach Learn 45:171)."""
-    by_row_against_each: Floats
-    """Not yet centred in each class."""
+    entry: Indices
+    by_entry: Floats
+    factors: Floats
+    """These are as `add_influences` takes them. Those against each class are not yet centred."""
 
     @classmethod
     def of(cls, sample: MulticlassSample, code: int, area: Measured) -> "ClassArea":
         """From its AUC against the rest, on a tally that kept its rows."""
         tally, rows, shares = area.tally, area.tally.rows, sample.class_shares
         assert rows is not None
-        by_row = row_influences(rows, area.influence)
-        by_row *= sample.whole.positive.total
-
+        whole = sample.whole.positive.total
         # That mean is the AUC against the rest, once each other class is given the same mass.
         scales = 1 / np.where(shares > 0, shares, np.inf) / (np.count_nonzero(shares) - 1)
         scales[code] = 0
-        scale = scales.take(sample.codes)
-        others = sample.added(rows.entry, len(tally), scale)
+        others = np.zeros(len(tally))
+        mass = NO_FLOATS if sample.mass is None else sample.mass
+        add_scaled(rows.entry, sample.codes, scales / whole, mass, others)
         outscored = others[::-1].cumsum()[::-1] - others / 2
         against_each = dot(tally.positive.mass, outscored) / tally.positive.total
+        by_entry = np.array([area.influence.negative, area.influence.positive, outscored])
+        by_entry[:2] *= whole
         # A negative's influence is its placement among the positives, as against the rest.
-        scale *= by_row
-        scale *= tally.negative.total / sample.whole.positive.total
-        own = np.flatnonzero(rows.sample.positive)
-        scale[own] = outscored[rows.entry[own]] / shares[code]
-        return cls(code, area.value, by_row, against_each, scale)
+        factors = scales * (tally.negative.total / whole)
+        factors[code] = 1 / shares[code]
+        return cls(code, area.value, against_each, rows.entry, by_entry, factors)
 
 
 class MeanAreas:
@@ -62,9 +64,14 @@ class MeanAreas:
     def add(self, area: ClassArea) -> None:
         self.areas[area.code] = area.against_rest
         self.against_each += area.against_each
-        self.macro += area.by_row
-        self.weighted += area.by_row * self.sample.class_shares[area.code]
-        self.pairwise += area.by_row_against_each
+        codes, share = self.sample.codes, float(self.sample.class_shares[area.code])
+
+        def add_to(part: slice) -> None:
+            sums = self.macro[part], self.weighted[part], self.pairwise[part]
+            influences = area.by_entry, area.factors, share
+            add_influences(area.entry[part], codes[part], area.code, *influences, *sums)
+
+        on_chunks(add_to, len(codes))
 
     def estimates(self, z: float) -> tuple[Estimate, Estimate, Estimate]:
         """The plain mean, that weighted by the classes' sizes, and Hand and Till's."""

@@ -25,6 +25,9 @@ class MulticlassSample:
     frequencies: Numbers | None = None
     clusters: Numbers | None = None
 
+    def __post_init__(self) -> None:
+        self.codes = np.ascontiguousarray(self.codes, np.int16)  # one version of each kernel
+
     def against_the_rest(self, code: int, scores: Numbers) -> Sample:
         return Sample(self.codes == code, scores, self.weights, self.frequencies, self.clusters)
 
@@ -39,10 +42,10 @@ class MulticlassSample:
         return tally_rows(self._as_one_class, 1, keep_rows=True)
 
     @cached_property
-    def mass(self) -> Numbers | None:
+    def mass(self) -> Floats | None:
         """Each row's; None when all are 1."""
         is_plain = self.weights is None and self.frequencies is None
-        return None if is_plain else self._as_one_class.mass()
+        return None if is_plain else np.ascontiguousarray(self._as_one_class.mass(), float)
 
     def added(self, codes: Numbers, length: int, values: Floats | None = None) -> Floats:
         """For each code, the share of the whole mass that has it, each row times its value."""

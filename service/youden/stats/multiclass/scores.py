@@ -54,7 +54,8 @@ def log_loss(sample: MulticlassSample, own: Floats, z: float) -> Estimate:
     """The mean of -log(the true class's probability), with the interval of two classes'."""
     if not own.min() > 0:
         return Estimate(math.inf)
-    losses = -np.log(np.minimum(own, 1))
+    losses = np.empty(len(own))
+    on_chunks(lambda part: np.negative(np.log(np.minimum(own[part], 1)), losses[part]), len(own))
     value = float(sample.added(sample.codes, sample.n_classes, losses).sum()) + 0.0
     variation = sample.spread(losses - value)
     units = variation.sizes[0]
