@@ -7,6 +7,7 @@ import numpy as np
 
 from youden.caching import cached_property
 from youden.data.cases import BASELINE, SCORE, Cases, FollowUp, TwoClasses
+from youden.data.neighbours import Neighbours
 from youden.stats.arrays import Numbers
 from youden.stats.core.counting import tally_follow_up, tally_rows
 from youden.stats.core.sample import Sample
@@ -41,6 +42,9 @@ class Dataset:
     """Whether the form's class sizes say nothing of the prevalence, unless the caller says so."""
     score: str | None = None
     """Set in the view of one among several scores, whose tallies keep the way back to rows."""
+    neighbours: Neighbours | None = field(default=None, init=False)
+    place: int = field(default=0, init=False)
+    """For a group's rows: those that are tallied with them, and its place among those."""
     _tallies: dict[int, Tally] = field(default_factory=dict, init=False)
 
     @property
@@ -78,6 +82,8 @@ class Dataset:
 
     def tally(self, sign: int) -> Tally:
         """Built once, however many analyses read it. A model has none."""
+        if self.neighbours:
+            return self.neighbours.tallies(sign)[self.place]
         if sign not in self._tallies:
             match self.source:
                 case Cases():

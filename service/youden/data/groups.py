@@ -14,6 +14,7 @@ from youden.caching import cached_property
 from youden.data.budget import Budget
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset
+from youden.data.neighbours import Neighbours
 from youden.errors import TooLarge
 from youden.stats.arrays import Flags, Indices, Numbers, changes
 from youden.stats.core.grouping import partition
@@ -175,10 +176,14 @@ class Groups:
         repeated = covered - int(self.grouping.partition.sizes.sum())
         self._budget.reserve(BYTES_PER_GROUP * len(self) + BYTES_PER_ROLLED_ROW * repeated)
         self._budget.reserve(BYTES_PER_KEY_BYTE * self.grouping.key_bytes())
-        groups = []
+        groups, neighbours = [], Neighbours()
         for key, rows in self.grouping.selections():
             self._budget.checkpoint()
-            groups.append((key, self._select(rows)))
+            data = self._select(rows)
+            groups.append((key, data))
+            if isinstance(data.source, Cases):
+                neighbours = Neighbours() if neighbours.is_full else neighbours
+                data.neighbours, data.place = neighbours, neighbours.join(data.source)
         if repeated and any(_has_design(data) for _, data in groups):
             self._budget.reserve(BYTES_PER_ROLLED_DESIGN * repeated)
         return groups

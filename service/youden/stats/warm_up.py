@@ -12,6 +12,7 @@ from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.discrimination.precision_recall import measure_average_precision
 from youden.stats.inference.variance import paired_spread
+from youden.stats.kernels.codes import order_by_code
 from youden.stats.kernels.compiler import warming_up
 from youden.stats.kernels.crossings import cluster_products
 from youden.stats.kernels.screening import Placer
@@ -43,6 +44,7 @@ def warm_up() -> None:
         paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
         fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)
+        order_by_code(counted % 2, 2)
         Placer(positive, distinct, 1)
         classes = MulticlassSample(counted % 2, 2)
         RowScores.of(classes.codes, [distinct, distinct])

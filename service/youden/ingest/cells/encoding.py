@@ -157,7 +157,11 @@ def _close_gaps(offsets: Codes, span: int) -> tuple[Codes, NDArray[np.intp]]:
             offsets = offsets - (offsets > gap).view(np.int8)
         return offsets, np.array(used, np.intp)
     occurs = np.zeros(span + 1, bool)  # the last place takes the missing rows
-    occurs[offsets] = True
+
+    def mark(part: slice) -> None:
+        occurs[offsets[part].astype(np.intp)] = True  # numpy is slow to widen an index itself
+
+    on_chunks(mark, len(offsets))
     kept = np.flatnonzero(occurs[:-1])
     ranks = np.cumsum(occurs[:-1], dtype=_code_type(len(kept))) - 1
     return offsets if len(kept) == span else recode(offsets, ranks), kept

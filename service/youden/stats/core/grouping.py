@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from youden.stats.arrays import Indices, Numbers
+from youden.stats.kernels.codes import count_codes, order_by_code
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +19,7 @@ class Partition:
 
     def order(self) -> Indices:
         """The rows, group by group, each group in its first order."""
-        narrow = self.group.astype(np.min_scalar_type(len(self.sizes)), copy=False)
-        return narrow.argsort(kind="stable")  # a radix sort, for up to 65,535 groups
+        return order_by_code(self.group, len(self.sizes))
 
 
 def partition(keys: Sequence[tuple[Numbers, int]]) -> Partition:
@@ -29,8 +29,8 @@ def partition(keys: Sequence[tuple[Numbers, int]]) -> Partition:
     for index, (key, levels) in enumerate(keys):
         if index:
             group = group.astype(np.intp) * levels + key
-        if (len(sizes) if index else 1) * levels <= 4 * len(group) + 1024:
-            sizes = np.bincount(group)
+        if (possible := (len(sizes) if index else 1) * levels) <= 4 * len(group) + 1024:
+            sizes = count_codes(group, possible)
             present = np.flatnonzero(sizes)
             if len(present) < len(sizes):
                 group, sizes = ((sizes > 0).cumsum() - 1)[group], sizes[present]

@@ -25,13 +25,19 @@ class ClassCounts:
 
     __slots__ = ("count", "mass", "rows", "size", "squared", "total", "weighted")
 
-    def __init__(self, mass: Numbers, squared: Numbers | None, count: Numbers | None) -> None:
+    def __init__(
+        self,
+        mass: Numbers,
+        squared: Numbers | None,
+        count: Numbers | None,
+        total: float | None = None,
+    ) -> None:
         self.mass = mass
         self.squared = squared
         """Sums of squared weights; None when unknown, which rules out intervals."""
         self.count = count
         self.weighted = count is not mass
-        self.total = float(_sum(mass))
+        self.total = float(_sum(mass) if total is None else total)
         self.size = self.total
         """The effective number of rows (Kish 1965)."""
         self.rows: int | None = int(self.total)
@@ -41,8 +47,8 @@ class ClassCounts:
                 self.size = self.total * ratio(self.total, float(squared.sum()))
 
     @classmethod
-    def of_counts(cls, count: Numbers) -> "ClassCounts":
-        return cls(count, count, count)
+    def of_counts(cls, count: Numbers, total: int | None = None) -> "ClassCounts":
+        return cls(count, count, count, total)
 
     def map(self, change: Callable[[Numbers], Numbers]) -> "ClassCounts":
         """Select, reorder or add up entries, in the same way in each array."""

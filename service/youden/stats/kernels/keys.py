@@ -139,6 +139,15 @@ def _deal(
             levels[row] = 2 * (levels[row] + (half if levels[row] < 0 else -half)) + own_labels[row]
         for row in range(len(own) if mask else 0):
             levels[row] = ((levels[row] << shift) & ~mask) | (first + start + row)
+        first_bucket, is_mixed = targets[0], False
+        for row in range(len(own)):
+            is_mixed |= targets[row] != first_bucket
+        if not is_mixed:  # as when one core sorts scores of one sign
+            run = out_keys[free[first_bucket] :]
+            for row in range(len(own)):
+                run[row] = levels[row]
+            free[first_bucket] += np.uintp(len(own))
+            continue
         for row in range(len(own)):
             bucket = targets[row]
             targets[row] = free[bucket]

@@ -47,9 +47,9 @@ class Placements:
     @classmethod
     def _of_lone_rows(cls, positive: Numbers, negative: Numbers) -> "Placements":
         """Whole numbers lose no digits when the mean is taken off last, so one scan is enough."""
-        parts, above = chunks(len(positive)), [(0.0, 0.0)]
+        parts, above = [positive[part] for part in chunks(len(positive))], [(0.0, 0.0)]
         positives = negatives = wins = squared_wins = squared_losses = 0
-        for sums in on_each(lambda part: _lone_pairs(positive[part]), parts, len(positive)):
+        for sums in on_each(_lone_pairs, parts, len(positive)):
             own, others, won, squared_won, squared_lost = sums
             squared_wins += squared_won + positives * (2 * won + positives * others)
             lost = own * others - won
