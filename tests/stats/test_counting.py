@@ -2,15 +2,18 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from youden.stats.core.counting import tally_around_positives, tally_rows
+from youden.stats.core.counting import tally_around_positives, tally_each, tally_rows
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.precision_recall import measure_average_precision
-from youden.stats.inference.variance import row_influences
+from youden.stats.kernels.codes import count_codes, order_by_code
 
 ROWS = 270_000  # more than a chunk, and worth a second thread
 TINY, HUGE = 5e-324, np.finfo(float).max
+FEW_SCORES = [-np.inf, -0.0, 0.0, 0.5, np.inf]
 SHAPES = {
     "probabilities": lambda g: g.random(ROWS),
     "signed": lambda g: g.normal(size=ROWS) * 8,
@@ -61,7 +64,8 @@ def test_against_counting(shape, sign, design):
 def test_merging_negatives_changes_no_area_and_no_influence(shape):
     generator = np.random.default_rng(1)
     scores, positive = SHAPES[shape](generator), generator.random(ROWS) < 0.1
-    sample = Sample(positive, scores, generator.uniform(0.5, 2, ROWS), 1 + np.arange(ROWS) % 3)
+    frequencies = 1 + np.arange(ROWS) % 3 if shape != "signed" else None
+    sample = Sample(positive, scores, generator.uniform(0.5, 2, ROWS), frequencies)
     merged, whole = tally_around_positives(sample), tally_rows(sample, 1, keep_rows=True)
 
     marks = np.unique(scores[positive])
@@ -74,7 +78,7 @@ def test_merging_negatives_changes_no_area_and_no_influence(shape):
         found, expected = measure(merged), measure(whole)
         assert found.value == pytest.approx(expected.value, rel=1e-11)
         assert found.spread.variance == pytest.approx(expected.spread.variance, rel=1e-9, abs=1e-24)
-        own, others = (row_influences(m.tally.rows, m.influence) for m in (found, expected))
+        own, others = (m.influence.by_row(m.tally) for m in (found, expected))
         np.testing.assert_allclose(own, others, atol=1e-15)
 
 
@@ -93,3 +97,33 @@ def test_lone_rows_have_delong_s_variance_across_chunks(shift):
     assert measured.spread.variance == pytest.approx(
         variance / len(cases) / len(controls), rel=1e-12, abs=0
     )
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(
+        st.lists(st.tuples(st.booleans(), st.sampled_from(FEW_SCORES) | st.floats(-9, 9))),
+        min_size=1,
+    ),
+    st.sampled_from([1, -1]),
+    st.sampled_from([np.float32, np.float64]),
+)
+def test_samples_tallied_together_are_as_if_alone(parts, sign, kind):
+    samples = [
+        Sample(np.array([row[0] for row in rows], bool), np.array([row[1] for row in rows], kind))
+        for rows in parts
+    ]
+    for sample, found in zip(samples, tally_each(samples, sign), strict=True):
+        alone = tally_rows(sample, sign)
+        assert (found.sign, found.precision) == (alone.sign, alone.precision)
+        np.testing.assert_array_equal(found.scores(slice(None)), alone.scores(slice(None)))
+        for own, other in ((found.positive, alone.positive), (found.negative, alone.negative)):
+            np.testing.assert_array_equal(own.mass, other.mass, strict=True)
+            assert (own.total, own.rows, own.size) == (other.total, other.rows, other.size)
+
+
+@pytest.mark.parametrize("size", [1, 100, 40_000])
+def test_ordering_by_code_is_a_stable_sort(size):
+    codes = np.random.default_rng(3).integers(size, size=2 * ROWS, dtype=np.int32)
+    np.testing.assert_array_equal(order_by_code(codes, size + 1), codes.argsort(kind="stable"))
+    np.testing.assert_array_equal(count_codes(codes, size + 1), np.append(np.bincount(codes), 0))

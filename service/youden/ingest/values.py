@@ -11,6 +11,7 @@ from youden.ingest.columns import Column
 from youden.schemas.fields import JsonArray
 from youden.schemas.results import Note
 from youden.stats.arrays import LARGEST, MOST_COUNTED, Flags, Floats, Numbers
+from youden.stats.kernels.parallel import on_chunks
 
 HEAVIEST = 1e100
 """Masses are squared and multiplied, which past this could overflow."""
@@ -76,7 +77,7 @@ def read_scores(column: Column, findings: Findings, *, probabilities: bool) -> N
         rule = "Here scores must be probabilities from 0 to 1; convert logits or percentages first."
         return _within(column, findings, -PROBABILITY_SLACK, 1 + PROBABILITY_SLACK, rule)
     scores = cells.numbers(column)
-    if not np.isfinite(scores).all():
+    if not all(on_chunks(lambda part: np.isfinite(scores[part]).all(), len(scores))):
         findings.drop(column, np.isnan(scores))
         _note_infinite(column, scores, findings)
     return scores

@@ -40,7 +40,7 @@ def warm_up() -> None:
         for tally in tallies:
             Curve.of(tally)
             measure_average_precision(tally, None)
-        paired = measure_auc(tally_rows(Sample(positive, distinct), 1, keep_rows=True))
+        paired = measure_auc(tally_rows(Sample(positive, distinct.round(1)), 1, keep_rows=True))
         paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
         fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)

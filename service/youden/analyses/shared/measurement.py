@@ -19,7 +19,6 @@ from youden.stats.arrays import Floats
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Estimate
 from youden.stats.inference.measured import Measured
-from youden.stats.inference.variance import row_influences
 from youden.stats.measures import MEASURES
 from youden.stats.measures.definition import Measure, Setting
 
@@ -47,8 +46,7 @@ class Measurement:
         """For a defined measure of one among several scores. Kept, since it may meet many."""
         if self._by_row is None:
             assert self.measured is not None
-            assert self.measured.tally.rows is not None
-            self._by_row = row_influences(self.measured.tally.rows, self.measured.influence)
+            self._by_row = self.measured.influence.by_row(self.measured.tally)
         return self._by_row
 
     def conditions(self) -> MeasuredAt:

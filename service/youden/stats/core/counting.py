@@ -12,7 +12,7 @@ from youden.stats.core.tally import ClassCounts, RowIndex, Tally, tally_confusio
 from youden.stats.kernels.codes import order_by_code
 from youden.stats.kernels.gaps import add_entries, entries_among
 from youden.stats.kernels.keys import scores_of, with_labels
-from youden.stats.kernels.parallel import on_each
+from youden.stats.kernels.parallel import on_both, on_each
 from youden.stats.kernels.runs import (
     NO_FLOATS,
     NO_INTEGERS,
@@ -122,9 +122,12 @@ def _sides(sums: Sums, sample: Sample) -> tuple[ClassCounts, ClassCounts]:
     counts, masses, squares = sums.counts, sums.masses, sums.squares
     if sample.weights is None:
         return ClassCounts.of_counts(counts[0]), ClassCounts.of_counts(counts[1])
-    return ClassCounts(masses[0], squares[0], counts[0]), ClassCounts(
-        masses[1], squares[1], counts[1]
-    )
+
+    def side(index: int) -> ClassCounts:
+        is_lone = counts.itemsize == 1
+        return ClassCounts(masses[index], None if is_lone else squares[index], counts[index])
+
+    return on_both(side, 0, 1, counts.size)
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, ratio
+from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, dot, ratio
 from youden.stats.core.sample import Sample
 from youden.stats.kernels.runs import running_sums
 
@@ -23,7 +23,7 @@ class ClassCounts:
     Counts take one byte only in a tally whose every entry is one row.
     """
 
-    __slots__ = ("count", "mass", "rows", "size", "squared", "total", "weighted")
+    __slots__ = ("_squared", "count", "is_lone", "mass", "rows", "size", "total", "weighted")
 
     def __init__(
         self,
@@ -32,10 +32,9 @@ class ClassCounts:
         count: Numbers | None,
         total: float | None = None,
     ) -> None:
-        self.mass = mass
-        self.squared = squared
-        """Sums of squared weights; None when unknown, which rules out intervals."""
-        self.count = count
+        self.mass, self._squared, self.count = mass, squared, count
+        self.is_lone = count is not None and count.itemsize == 1
+        """Whether each entry is one row. Its squared weight then need not be given."""
         self.weighted = count is not mass
         self.total = float(_sum(mass) if total is None else total)
         self.size = self.total
@@ -43,8 +42,20 @@ class ClassCounts:
         self.rows: int | None = int(self.total)
         if self.weighted:
             self.rows = None if count is None else int(_sum(count))
-            if squared is not None and self.total:
-                self.size = self.total * ratio(self.total, float(squared.sum()))
+            if self.has_squares and self.total:
+                squares = dot(mass, mass) if squared is None else float(squared.sum())
+                self.size = self.total * ratio(self.total, squares)
+
+    @property
+    def has_squares(self) -> bool:
+        return self.is_lone or self._squared is not None
+
+    @property
+    def squared(self) -> Numbers | None:
+        """Sums of squared weights; None when unknown, which rules out intervals."""
+        if self._squared is None and self.is_lone:
+            self._squared = self.mass * self.mass
+        return self._squared
 
     @classmethod
     def of_counts(cls, count: Numbers, total: int | None = None) -> "ClassCounts":
@@ -108,7 +119,7 @@ class Tally:
 
     @property
     def has_variance(self) -> bool:
-        return self.positive.squared is not None and self.negative.squared is not None
+        return self.positive.has_squares and self.negative.has_squares
 
     @property
     def prevalence(self) -> float:

@@ -14,7 +14,7 @@ import numpy as np
 from youden.stats.arrays import Floats, Numbers, dot, dot_squares, ratio
 from youden.stats.core.tally import RowIndex, Tally
 from youden.stats.kernels.by_row import class_squares, cluster_sums, looked_up
-from youden.stats.kernels.parallel import on_both
+from youden.stats.kernels.parallel import gathered, on_both
 
 
 class Influence:
@@ -27,18 +27,34 @@ class Influence:
         self.by_cluster: tuple[Numbers, Floats] | None = None
         """`cluster_totals`, kept for a baseline that many datasets meet."""
 
-    def squares(self, positive: Numbers, negative: Numbers) -> tuple[float, float]:
+    def squares(self, tally: Tally) -> tuple[float, float]:
         """Each class's sum of squared influences, each times the entry's squared mass."""
+        positive, negative = _squared_masses(tally)
         terms = (positive, self.positive), (negative, self.negative)
         return on_both(lambda term: dot_squares(*term), terms[0], terms[1], len(positive))
+
+    def by_row(self, tally: Tally) -> Floats:
+        """Each row's influence, for each unit of its mass. The tally must have kept its rows."""
+        assert tally.rows is not None
+        return looked_up(tally.rows.entry, tally.rows.sample.positive, self.positive, self.negative)
+
+
+def _squared_masses(tally: Tally) -> tuple[Numbers, Numbers]:
+    positive, negative = tally.positive.squared, tally.negative.squared
+    assert positive is not None
+    assert negative is not None
+    return positive, negative
 
 
 class Scan(Protocol):
     """Adds up squared influences as it goes, and makes arrays of them only on request."""
 
-    def squares(self, positive: Numbers, negative: Numbers, /) -> tuple[float, float]: ...
+    def squares(self, factors: tuple[Numbers, Numbers] | None, /) -> tuple[float, float]:
+        """Each class's sum, each term times the entry's factor, or else its mass squared."""
 
     def influences(self) -> tuple[Floats, Floats]: ...
+
+    def lone_influences(self) -> Floats: ...
 
 
 class ScannedInfluence(Influence):
@@ -53,10 +69,16 @@ class ScannedInfluence(Influence):
         self.positive, self.negative = self._scan.influences()
         return self.positive if name == "positive" else self.negative
 
-    def squares(self, positive: Numbers, negative: Numbers) -> tuple[float, float]:
+    def squares(self, tally: Tally) -> tuple[float, float]:
         if "positive" in vars(self):  # and so may have been rescaled
-            return super().squares(positive, negative)
-        return self._scan.squares(positive, negative)
+            return super().squares(tally)
+        return self._scan.squares(None if tally.positive.is_lone else _squared_masses(tally))
+
+    def by_row(self, tally: Tally) -> Floats:
+        if "positive" in vars(self) or not tally.positive.is_lone:
+            return super().by_row(tally)
+        assert tally.rows is not None
+        return gathered(self._scan.lone_influences(), tally.rows.entry)  # half the memory
 
 
 @dataclass(slots=True)
@@ -84,15 +106,13 @@ def centred(tally: Tally, positive: Floats, negative: Floats) -> Influence:
 
 
 def spread(tally: Tally, influence: Influence) -> Spread:
-    positive, negative = tally.positive, tally.negative
-    if positive.squared is None or negative.squared is None:
+    if not tally.has_variance:
         return Spread(math.nan, math.nan, (math.nan, math.nan))
-    sums = influence.squares(positive.squared, negative.squared)
-    independent = spread_of_squares(tally, sums, influence.pooled)
+    independent = spread_of_squares(tally, influence.squares(tally), influence.pooled)
     rows = tally.rows
     if rows is None or (rows.cluster is None and rows.sample.study is None):
         return independent
-    by_row = row_influences(rows, influence)
+    by_row = influence.by_row(tally)
     found = independent if rows.cluster is None else _of_clusters(rows, by_row, influence.pooled)
     if independent.variance > 0 and found.variance > independent.variance:
         found.design_effect = found.variance / independent.variance
@@ -101,10 +121,8 @@ def spread(tally: Tally, influence: Influence) -> Spread:
 
 def paired_spread(tally: Tally, influence: Influence, other: Tally, taken: Influence) -> Spread:
     """The spread of one statistic minus another of the same rows."""
-    assert tally.rows is not None
-    assert other.rows is not None
-    difference = row_influences(tally.rows, influence)
-    difference -= row_influences(other.rows, taken)
+    difference = influence.by_row(tally)
+    difference -= taken.by_row(other)
     return spread_of_rows(tally, difference, pooled=influence.pooled)
 
 
@@ -140,7 +158,7 @@ def cluster_totals(tally: Tally, influence: Influence) -> tuple[Numbers, Floats]
     """The clusters' own codes, increasing, and each one's influence."""
     if influence.by_cluster is None:
         assert tally.rows is not None
-        sample, by_row = tally.rows.sample, row_influences(tally.rows, influence)
+        sample, by_row = tally.rows.sample, influence.by_row(tally)
         if study := sample.study:
             sample, by_row = study.rows, study.weights.influences(by_row, study.rows.mass())
         assert sample.clusters is not None
@@ -177,11 +195,6 @@ def kish(masses: Numbers) -> float:
     """The effective number of units with these masses."""
     total = float(masses.sum())
     return 1 / float(np.square(masses / total).sum()) if total else 0.0
-
-
-def row_influences(rows: RowIndex, influence: Influence) -> Floats:
-    """Each row's influence, for each unit of its mass."""
-    return looked_up(rows.entry, rows.sample.positive, influence.positive, influence.negative)
 
 
 def unbiased(units: float) -> float:

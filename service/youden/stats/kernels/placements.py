@@ -8,7 +8,7 @@ import numpy as np
 from youden.stats.arrays import Floats, Numbers
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import CHUNK, chunks, on_each
-from youden.stats.kernels.runs import NO_FLOATS
+from youden.stats.kernels.runs import NO_FLOATS, like_masses
 
 
 @dataclass(slots=True)
@@ -64,20 +64,23 @@ class Placements:
         )
         return cls(positive, negative, float(wins), float(pairs - wins), above, squares)
 
-    def squares(self, of_positive: Numbers, of_negative: Numbers) -> tuple[float, float]:
-        """Each class's sum of squared influences, each times the entry's value in these."""
-        if self.lone_squares and of_positive is self.positive and of_negative is self.negative:
+    def squares(self, factors: tuple[Numbers, Numbers] | None) -> tuple[float, float]:
+        """Each class's sum of squared influences, times these or else the squared masses."""
+        if factors is None and self.lone_squares:
             return self.lone_squares
-        kind = self.positive.dtype
-        return self._scan(
-            np.ascontiguousarray(of_positive, kind), np.ascontiguousarray(of_negative, kind)
-        )
+        return self._scan(*like_masses(factors, self.positive))
 
     def influences(self) -> tuple[Floats, Floats]:
         """The AUC's derivative by each class's mass at each entry."""
         by_positive, by_negative = np.empty((2, len(self.positive)))
-        self._scan(self.positive, self.negative, by_positive, by_negative)
+        self._scan(*like_masses(None, self.positive), by_positive, by_negative)
         return by_positive, by_negative
+
+    def lone_influences(self) -> Floats:
+        """Where each entry is one row: that row's."""
+        own = np.empty(len(self.positive))
+        self._scan(*like_masses(None, self.positive), own)
+        return own
 
     def _scan(
         self,
@@ -178,9 +181,14 @@ def _squares(
         own, other = float(positive[entry]), float(negative[entry])
         by_positive = -(negatives_above + other / 2) * scale
         by_negative = (positives_above + own / 2) * scale
-        positive_sum += float(of_positive[entry]) * by_positive * by_positive
-        negative_sum += float(of_negative[entry]) * by_negative * by_negative
+        own_factor, other_factor = own * own, other * other
+        if len(of_positive):
+            own_factor, other_factor = float(of_positive[entry]), float(of_negative[entry])
+        positive_sum += own_factor * by_positive * by_positive
+        negative_sum += other_factor * by_negative * by_negative
         positives_above, negatives_above = positives_above + own, negatives_above + other
-        if len(out_positive):
+        if len(out_negative):
             out_positive[entry], out_negative[entry] = by_positive, by_negative
+        elif len(out_positive):
+            out_positive[entry] = by_positive * (own > 0) + by_negative * (other > 0)
     return positive_sum, negative_sum

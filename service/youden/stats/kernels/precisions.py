@@ -9,7 +9,7 @@ import numpy as np
 from youden.stats.arrays import Floats, Numbers
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import chunks, on_each
-from youden.stats.kernels.runs import NO_FLOATS, chunk_starts
+from youden.stats.kernels.runs import NO_FLOATS, chunk_starts, like_masses
 
 
 class _Terms(NamedTuple):
@@ -47,17 +47,21 @@ class Precisions:
         """The value if negatives of this mass outscored every row."""
         return _average(self._terms(unseen))
 
-    def squares(self, of_positive: Numbers, of_negative: Numbers) -> tuple[float, float]:
-        """Each class's sum of squared influences, each times the entry's value in these."""
-        kind = self.masses[0].dtype
-        factors = [np.ascontiguousarray(values, kind) for values in (of_positive, of_negative)]
-        return self._scan(factors, (NO_FLOATS, NO_FLOATS))
+    def squares(self, factors: tuple[Numbers, Numbers] | None) -> tuple[float, float]:
+        """Each class's sum of squared influences, times these or else the squared masses."""
+        return self._scan(like_masses(factors, self.masses[0]), (NO_FLOATS, NO_FLOATS))
 
     def influences(self) -> tuple[Floats, Floats]:
         """The value's derivative by each class's mass at each entry."""
         by_positive, by_negative = np.empty((2, len(self.masses[0])))
-        self._scan(self.masses, (by_positive, by_negative))
+        self._scan(like_masses(None, self.masses[0]), (by_positive, by_negative))
         return by_positive, by_negative
+
+    def lone_influences(self) -> Floats:
+        """Where each entry is one row: that row's."""
+        own = np.empty(len(self.masses[0]))
+        self._scan(like_masses(None, self.masses[0]), (own, NO_FLOATS))
+        return own
 
     def _terms(self, unseen: float) -> list[_Terms]:
         def of_chunk(index: int) -> _Terms:
@@ -140,15 +144,21 @@ def _precision_squares(
     rise = fall = precision = positive_sum = negative_sum = 0.0
     for entry in range(len(positive)):
         own, rise_left, fall_left = float(positive[entry]), all_rise - rise, all_fall - fall
-        hits, alarms = hits + own, alarms + float(negative[entry])
+        other = float(negative[entry])
+        hits, alarms = hits + own, alarms + other
         if own:
             predicted = hits + alarms * scale
             precision, pull = hits / predicted, own / predicted
             rise, fall = rise + pull * (1 - precision), fall + pull * precision
         by_positive = (precision + positive_shift + rise_left) * (1 / total)
         by_negative = -(fall_left * scale + negative_shift) * (1 / total)
-        positive_sum += float(of_positive[entry]) * by_positive * by_positive
-        negative_sum += float(of_negative[entry]) * by_negative * by_negative
-        if len(out_positive):
+        own_factor, other_factor = own * own, other * other
+        if len(of_positive):
+            own_factor, other_factor = float(of_positive[entry]), float(of_negative[entry])
+        positive_sum += own_factor * by_positive * by_positive
+        negative_sum += other_factor * by_negative * by_negative
+        if len(out_negative):
             out_positive[entry], out_negative[entry] = by_positive, by_negative
+        elif len(out_positive):
+            out_positive[entry] = by_positive * (own > 0) + by_negative * (other > 0)
     return positive_sum, negative_sum

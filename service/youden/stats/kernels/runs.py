@@ -21,8 +21,9 @@ class Sums:
 
     counts: Numbers
     masses: Floats
-    """These two have no columns when there are no weights."""
+    """These have no columns when there are no weights."""
     squares: Floats
+    """Nor have these, or when each entry is one row."""
 
 
 def count_keys(found: SortedKeys) -> tuple[Numbers, Numbers, int]:
@@ -59,7 +60,8 @@ def add_runs(
     counts = np.empty((2, entries), np.int64 if entries < rows or len(frequencies) else np.int8)
     masses = squares = NO_WEIGHTS
     if len(weights):
-        masses, squares = np.empty((2, entries)), np.empty((2, entries))
+        masses = np.empty((2, entries))
+        squares = NO_WEIGHTS if counts.itemsize == 1 else np.empty((2, entries))
     arrays = positive, weights, frequencies, counts, masses, squares, out_entry
     if rows <= CHUNK:
         _add(order, is_start, 0, *arrays)
@@ -72,6 +74,14 @@ def add_runs(
     tasks = list(zip(parts, firsts, strict=False))
     on_each(lambda task: _add(order[task[0]], is_start[task[0]], task[1], *arrays), tasks, rows)
     return Sums(counts, masses, squares)
+
+
+def like_masses(factors: tuple[Numbers, Numbers] | None, mass: Numbers) -> tuple[Numbers, Numbers]:
+    """Each class's factors in the masses' type, so that one version of a kernel serves. Or none."""
+    if factors is None:
+        return mass[:0], mass[:0]
+    positive, negative = (np.ascontiguousarray(values, mass.dtype) for values in factors)
+    return positive, negative
 
 
 def chunk_starts(values: Numbers) -> list[float]:
@@ -180,6 +190,7 @@ def _add(
             mass, other_mass = mass + share, other_mass + (whole - share)
             square, other_square = square + share * weight, other_square + (whole - share) * weight
             out_masses[0, column], out_masses[1, column] = mass, other_mass
-            out_squares[0, column], out_squares[1, column] = square, other_square
+            if out_squares.size:
+                out_squares[0, column], out_squares[1, column] = square, other_square
         for place in range(len(rows) if len(out_entry) else 0):
             out_entry[np.uintp(rows[place])] = entries[place]

@@ -78,26 +78,34 @@ def _add(
     counts, weighed = np.zeros((most + 1, 2), np.int64), most + 1 if len(weights) else 1
     masses, squares = np.zeros((weighed, 2)), np.zeros((weighed, 2))
     last, found, collisions = (1 << table_bits) - 1, 0, 0
-    for row in range(len(bits)):
-        value = bits[row]
-        slot = ((np.int64(value) ^ (np.int64(value) >> 29)) * GOLDEN >> (64 - table_bits)) & last
-        code = table[np.uintp(slot)]
-        while code == 0 or values[code] != value:
-            if found == most or collisions > len(bits):  # scores can be chosen to collide
-                return False, values, counts, masses, squares
-            if code == 0:
-                found += 1
-                table[np.uintp(slot)], values[found] = found, value
-            else:
-                slot, collisions = (slot + 1) & last, collisions + 1
+    # Adding in a loop of its own takes half as long, since no search then waits for a sum.
+    codes = np.empty(min(len(bits) + 1, 512), np.uint16)
+    for start in range(0, len(bits), len(codes)):
+        own, labels = bits[start : start + len(codes)], positive[start:]
+        for row in range(len(own)):
+            value = own[row]
+            mixed = np.int64(value) ^ (np.int64(value) >> 29)
+            slot = (mixed * GOLDEN >> (64 - table_bits)) & last
             code = table[np.uintp(slot)]
-        side, count = np.uintp(not positive[row]), frequencies[row] if len(frequencies) else 1
-        counts[code, side] += count
-        if len(weights):
-            mass = count * weights[row]
-            masses[code, side] += mass
-            squares[code, side] += mass * weights[row]
-        if len(out_entry):
-            out_entry[row] = code - 1
+            while code == 0 or values[code] != value:
+                if found == most or collisions > len(bits):  # scores can be chosen to collide
+                    return False, values, counts, masses, squares
+                if code == 0:
+                    found += 1
+                    table[np.uintp(slot)], values[found] = found, value
+                else:
+                    slot, collisions = (slot + 1) & last, collisions + 1
+                code = table[np.uintp(slot)]
+            codes[row] = code
+        for row in range(len(own)):
+            count = frequencies[start + row] if len(frequencies) else 1
+            counts[codes[row], np.uintp(not labels[row])] += count
+        for row in range(len(own) if len(weights) else 0):
+            side, weight = np.uintp(not labels[row]), weights[start + row]
+            mass = (frequencies[start + row] if len(frequencies) else 1) * weight
+            masses[codes[row], side] += mass
+            squares[codes[row], side] += mass * weight
+        for row in range(len(own) if len(out_entry) else 0):
+            out_entry[start + row] = codes[row] - 1
     kept = slice(1, found + 1)
     return True, values[kept], counts[kept], masses[kept], squares[kept]
