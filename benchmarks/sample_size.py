@@ -20,7 +20,7 @@ from youden.stats.core.counting import tally_rows
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.inference.difference import difference_interval
-from youden.stats.inference.variance import paired_spread
+from youden.stats.inference.variance import spread_of_rows
 
 ONE_SIDED = {"alternative": "greater"}
 PLANS = [
@@ -66,7 +66,8 @@ def area_test_rejects(request, z, generator, positives, negatives):
         return first.default.deviate(request.null_auc or 0.5) > z
     tie = request.correlation
     second = measured(request.baseline_auc, tie * noise[0] + math.sqrt(1 - tie**2) * noise[1])
-    joint = paired_spread(first.tally, first.influence, second.tally, second.influence)
+    by_row = first.influence.by_row(first.tally) - second.influence.by_row(second.tally)
+    joint = spread_of_rows(first.tally, by_row, pooled=False)
     deviate = difference_interval(first, second, "auto", joint)[0].deviate(-request.margin)
     return (abs(deviate) if request.alternative == "two_sided" else deviate) > z
 

@@ -19,6 +19,7 @@ from benchmarks.speed.sections import OPTIONS, fastest, ms, serving
 from benchmarks.speed.timing import timed
 from tests.bodies import OF_ROWS, as_table, enlarged, example_of
 from tests.support import ARROW, Server, to_arrow
+from youden.analyses.shared.endpoint import ROWS
 from youden.stats.warm_up import warm_up
 
 COMMAND = str(Path(sys.executable).with_name("youden"))
@@ -50,16 +51,17 @@ def doors(sizes):
     """Every endpoint of rows: Arrow over HTTP, a table in Python, and a command on Parquet"""
     yield "Endpoint", "Rows", "HTTP", "Python", "Command"
     warm_up()
+    examples = {name: example_of(name) for name in OF_ROWS} | {"drift": ROWS | {"baseline": ROWS}}
     with serving() as server, tempfile.TemporaryDirectory() as folder:
-        for name in OF_ROWS:
+        for name, example in examples.items():
             for rows in sizes:
                 rows = max(rows, 1000) if name == "monitor" else rows  # for a baseline's windows
-                body = enlarged(example_of(name), rows, seed=None)
+                body = enlarged(example, rows, seed=None)
                 if "baseline" in body:
                     baseline = body.pop("baseline")
                     body |= {field: np.append(body[field], own) for field, own in baseline.items()}
                 table, options = as_table(body)
-                if "baseline" in example_of(name):
+                if "baseline" in example:
                     table["side"] = np.repeat([0, 1], rows)
                     options |= {"split_column": "side", "baseline_value": "1"}
                 path = Path(folder, "rows.parquet")

@@ -1,6 +1,6 @@
 """`monitor` over stored summaries, on a server with the default limits.
 
-python -m benchmarks.speed.monitoring
+scripts/benchmark speed.monitoring
 """
 
 import json
@@ -12,6 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 import youden
+from benchmarks.speed.timing import wait_until_idle
 from tests.support import Server
 
 WINDOWS, ROWS, START = 336, 400, 1_772_409_600
@@ -46,6 +47,7 @@ def main():
     for measure, segments in [("auc", 10), ("auc", 100), ("psi", 100)]:
         body = json.dumps(request(segments) | {"measure": measure}).encode()
         with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
+            wait_until_idle(server.process.pid)
             before, start = usage(server.process)[0], time.perf_counter()
             headers = {"content-type": "application/json"}
             reply = server.client.post("/v1/monitor", content=body, headers=headers, timeout=600)

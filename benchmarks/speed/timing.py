@@ -39,11 +39,11 @@ def wait_until_idle(process):
 
 
 def timed(call, process="self", idle=None):
-    """The median of three calls or more (past 2 s, the better of two); the peak above `idle`."""
+    """The median of five calls or more (past 2 s, the better of two); the peak above `idle`."""
     idle = idle or memory(process, "VmRSS")
     Path(f"/proc/{process}/clear_refs").write_text("5")  # resets the peak
     times = []
-    while len(times) < (2 if min(times, default=0) > 2 else 3) or sum(times) < SECONDS_EACH:
+    while len(times) < (2 if min(times, default=0) > 2 else 5) or sum(times) < SECONDS_EACH:
         started = time.perf_counter()
         call()
         times.append(time.perf_counter() - started)

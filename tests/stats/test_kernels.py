@@ -3,12 +3,14 @@
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+import youden
+from tests.bodies import OF_ROWS, enlarged, example_of
 from youden.stats.core.counting import tally_rows
 from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
@@ -101,6 +103,15 @@ def test_the_warm_up_leaves_nothing_to_compile(monkeypatch):
     assert [kernel.function.__name__ for kernel in all_kernels() if not kernel._compiled] == []
     monkeypatch.setattr(Kernel, "_compile", None)
     assert results(300_000) != results(50)
+    counted = np.arange(6000)
+    designs = {"weights": 1 + counted % 3 / 7}, {"frequencies": 1 + counted % 3}
+    designs += {}, {"clusters": counted // 3}, {"groups": {"g": counted % 7}}
+    for name, design, kind, places in product(OF_ROWS, designs, (float, np.float32), (2, 3, 9)):
+        body = enlarged(example_of(name), len(counted))
+        if "scores" in body:
+            body["scores"] = body["scores"].round(places).astype(kind)
+        if name != "summaries" or "clusters" not in design:
+            assert getattr(youden, name.replace("-", "_"))(**design | body)
 
 
 def test_a_small_job_does_not_load_the_compiler():

@@ -11,7 +11,7 @@ from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.discrimination.precision_recall import measure_average_precision
-from youden.stats.inference.variance import paired_spread
+from youden.stats.inference.variance import spread_of_rows
 from youden.stats.kernels.codes import order_by_code
 from youden.stats.kernels.compiler import warming_up
 from youden.stats.kernels.crossings import cluster_products
@@ -40,8 +40,9 @@ def warm_up() -> None:
         for tally in tallies:
             Curve.of(tally)
             measure_average_precision(tally, None)
-        paired = measure_auc(tally_rows(Sample(positive, distinct.round(1)), 1, keep_rows=True))
-        paired_spread(paired.tally, paired.influence, paired.tally, paired.influence)
+        for scores in shapes:
+            paired = tally_rows(Sample(positive[: len(scores)], scores), 1, keep_rows=True)
+            spread_of_rows(paired, measure_auc(paired).influence.by_row(paired), pooled=False)
         fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)
         order_by_code(counted % 2, 2)

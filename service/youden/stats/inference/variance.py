@@ -119,13 +119,6 @@ def spread(tally: Tally, influence: Influence) -> Spread:
     return _of_study(found, tally, by_row)
 
 
-def paired_spread(tally: Tally, influence: Influence, other: Tally, taken: Influence) -> Spread:
-    """The spread of one statistic minus another of the same rows."""
-    difference = influence.by_row(tally)
-    difference -= taken.by_row(other)
-    return spread_of_rows(tally, difference, pooled=influence.pooled)
-
-
 def spread_of_rows(tally: Tally, by_row: Floats, *, pooled: bool) -> Spread:
     """The spread of a statistic whose influences are given for each of the tally's rows."""
     rows = tally.rows

@@ -49,8 +49,8 @@ def _squares(values: Floats, positive: Flags, factors: Floats) -> tuple[float, f
     positives = negatives = 0.0
     for row in range(len(values)):
         square = values[row] * (values[row] * factors[row] if len(factors) else values[row])
-        positives += square if positive[row] else 0.0
-        negatives += 0.0 if positive[row] else square
+        label = int(positive[row])  # labels come in no order, so a branch would be slower
+        positives, negatives = positives + square * label, negatives + square * (1 - label)
     return positives, negatives
 
 
