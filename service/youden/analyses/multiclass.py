@@ -1,6 +1,7 @@
 """Measures of three or more classes, each with its interval."""
 
 import math
+from operator import call
 from typing import cast
 
 import numpy as np
@@ -72,13 +73,14 @@ def multiclass(data: Dataset, options: MulticlassOptions, budget: Budget) -> Mul
             estimates |= _areas(sample, scores, z, per_class, budget)
         agreement = Agreement(sample, predicted, z)
         matrix = agreement.masses
-        estimates |= {
-            "accuracy": sample.share_of(predicted == outcome.codes, z),
-            "balanced_accuracy": agreement.balanced_accuracy(),
-            "macro_f1": agreement.macro_f1(),
-            "cohen_kappa": agreement.cohen_kappa(),
-            "mcc": agreement.mcc(),
-        }
+        of_matrix = (
+            lambda: sample.share_of(predicted == outcome.codes, z),
+            agreement.balanced_accuracy,
+            agreement.macro_f1,
+            agreement.cohen_kappa,
+            agreement.mcc,
+        )
+        estimates |= zip(OF_MATRIX, on_each(call, of_matrix, len(cases)), strict=True)
         for code, found in enumerate(per_class):
             budget.checkpoint()
             found |= _rates(sample, code, predicted, z)

@@ -5,6 +5,7 @@ AUCs add up.
 """
 
 from dataclasses import dataclass
+from operator import call
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from youden.stats.discrimination.auc import CAUTION
 from youden.stats.inference.intervals import Estimate
 from youden.stats.inference.measured import Measured
 from youden.stats.kernels.classes import add_influences, add_scaled
-from youden.stats.kernels.parallel import on_chunks
+from youden.stats.kernels.parallel import on_chunks, on_each
 from youden.stats.kernels.runs import NO_FLOATS
 from youden.stats.multiclass.sample import MulticlassSample
 
@@ -73,23 +74,30 @@ class MeanAreas:
 
         on_chunks(add_to, len(codes))
 
-    def estimates(self, z: float) -> tuple[Estimate, Estimate, Estimate]:
+    def estimates(self, z: float) -> list[Estimate]:
         """The plain mean, that weighted by the classes' sizes, and Hand and Till's."""
         sample, shares = self.sample, self.sample.class_shares
         is_present = shares > 0
         present = int(np.count_nonzero(is_present))
         equal = is_present / present
         weighted = float(shares @ self.areas)
-        centres = sample.added(sample.codes, len(shares), self.pairwise)
-        centres /= np.where(is_present, shares, 1)
-        means = (
-            (float(equal @ self.areas), self.macro / present, equal),
-            # The weights are estimated too.
-            (weighted, self.weighted + (self.areas - weighted).take(sample.codes), shares),
-            (self.against_each / present, (self.pairwise - centres[sample.codes]) / present, equal),
-        )
-        macro, by_size, hand_till = (self._estimate(*mean, z) for mean in means)
-        return macro, by_size, hand_till
+
+        def macro() -> Estimate:
+            return self._estimate(float(equal @ self.areas), self.macro / present, equal, z)
+
+        def by_size() -> Estimate:
+            by_row = (self.areas - weighted).take(sample.codes)  # the weights are estimated too
+            by_row += self.weighted
+            return self._estimate(weighted, by_row, shares, z)
+
+        def hand_till() -> Estimate:
+            centres = sample.added(sample.codes, len(shares), self.pairwise)
+            by_row = (centres / np.where(is_present, -shares, 1)).take(sample.codes)
+            by_row += self.pairwise
+            by_row /= present
+            return self._estimate(self.against_each / present, by_row, equal, z)
+
+        return on_each(call, (macro, by_size, hand_till), len(sample.codes))
 
     def _estimate(self, value: float, by_row: Floats, weights: Floats, z: float) -> Estimate:
         """The cautious size is that of a mean of AUCs with as few negatives as positives.
