@@ -165,6 +165,28 @@ def test_options_from_numpy(door):
     assert door.thresholds(**ROWS, expected=np.False_)["expected"] is None
 
 
+def test_data_that_is_no_table_keeps_its_scores_type_and_order(door):
+    narrow = np.float32([0.7, 0.7, 0.9, 0.2])
+    assert float(narrow[0]) < 0.7
+    found = door.measures(positive_scores=narrow, negative_scores=narrow[::3], threshold=0.7)
+    assert found["confusion_matrix"] == {"tp": 3, "fp": 1, "fn": 1, "tn": 1}
+    rows = {"labels": [1, 1, 1, 0], "scores": narrow}
+    found = door.compare(**rows, baseline=rows, measure="sensitivity", threshold=0.7)
+    assert (found["estimate"]["value"], found["difference"]["value"]) == (1, 0)
+
+    for levels in ([3, 1, 2], ["mid", "high", "highest"]):
+        grades = pd.Categorical(levels, levels, ordered=True)
+        assert door.auc(positive_scores=grades[1:], negative_scores=grades[:1])["auc"]["value"] == 1
+
+
+def test_json_can_say_that_its_scores_were_float32(api):
+    rows = {"labels": [1, 0], "scores": [0.699999988079071, 0.1], "threshold": 0.7}
+    assert api.ok("measures", **rows)["sensitivity"]["value"] == 0
+    assert api.ok("measures", **rows, score_type="float32")["sensitivity"]["value"] == 1
+    model = {side: {"mean": 0, "sd": 1} for side in ("positive", "negative")}
+    assert "score_type" in api.refused("auc", binormal=model, score_type="float32")
+
+
 def test_nested_data(door):
     histogram = {
         "edges": np.linspace(0, 1, 3),

@@ -31,6 +31,8 @@ ROLES = (
 )
 NAMED_SCORES = "named_scores", "class_scores"
 """JSON fields that hold several scores by name. A table lists them in `score_columns`."""
+SCORE_FIELDS = "scores", "baseline_scores", "positive_scores", "negative_scores"
+"""And those that hold one."""
 
 
 @dataclass(slots=True)

@@ -40,6 +40,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -94,6 +95,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -150,6 +154,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -200,6 +205,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -259,6 +267,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -349,6 +358,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -430,6 +442,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -513,6 +526,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -586,6 +602,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -666,6 +683,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -735,6 +755,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -783,6 +804,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -830,6 +854,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -880,6 +905,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -930,6 +958,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -982,6 +1011,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1035,6 +1067,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1087,6 +1120,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1144,6 +1180,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1201,6 +1238,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1265,6 +1305,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1350,6 +1391,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1427,6 +1471,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1479,6 +1524,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1531,6 +1579,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1584,6 +1633,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1709,6 +1761,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1765,6 +1818,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1825,6 +1881,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1883,6 +1940,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1999,6 +2059,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -2044,6 +2105,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -2085,6 +2149,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
+        score_type: Literal["float64", "float32"] | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -2151,6 +2216,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
+            score_type: The type that the scores had, which JSON cannot show. With `float32`,
+                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: float64.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with

@@ -1,6 +1,7 @@
 """A source as an HTTP request: Arrow for rows, files as they are, and JSON for the rest."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,8 +11,10 @@ from youden.analyses.shared.endpoint import Endpoint
 from youden.engine.output import JSON
 from youden.engine.validation import as_pairs, from_document
 from youden.errors import Refusal
+from youden.ingest import cells
+from youden.ingest.columns import Column
 from youden.ingest.formats.media_types import ARROW_STREAM
-from youden.ingest.roles import NAMED_SCORES, ROLES
+from youden.ingest.roles import NAMED_SCORES, ROLES, SCORE_FIELDS
 from youden.ingest.sources import Fields, File, JsonText, Part, Parts, Source
 from youden.python.files import detached
 from youden.schemas.fields import JsonArray
@@ -42,7 +45,9 @@ def message_of(endpoint: Endpoint[Any], source: Source) -> Message:
     if isinstance(source, Fields):
         table = as_table(endpoint, source)
         if table is None:
-            text = json.dumps(source.values, default=_as_json, separators=(",", ":"))
+            text = json.dumps(
+                _with_plain_scores(source.values), default=_as_json, separators=(",", ":")
+            )
             return Message(body=(pa.py_buffer(text.encode()), JSON))
         source = table
     query = as_pairs(source.options.model_dump(include=set(source.options.given())))
@@ -96,6 +101,32 @@ def as_table(endpoint: Endpoint[Any], source: Fields) -> Parts | None:
     if not (is_square and is_named):
         return None
     return Parts([pa.table({name: array.values for name, array in columns})], query)
+
+
+def _with_plain_scores(values: Mapping[str, Any]) -> dict[str, Any]:
+    """JSON has neither ordered levels nor float32, so scores go as numbers, with their type."""
+    fields, types = dict(values), set()
+
+    def plain(array: object) -> object:
+        if not isinstance(array, JsonArray):
+            return array
+        try:
+            numbers = cells.numbers(Column("", array.values))
+        except Refusal:  # the server will say why
+            return array
+        types.add(numbers.dtype.name)
+        return JsonArray(pa.chunked_array([pa.array(numbers, from_pandas=True)]))
+
+    for name, value in values.items():
+        if name in SCORE_FIELDS:
+            fields[name] = plain(value)
+        elif name in NAMED_SCORES and value:
+            fields[name] = {key: plain(array) for key, array in value.items()}
+        elif name == "baseline" and isinstance(value, Mapping):
+            fields[name] = _with_plain_scores(value)
+    if types == {"float32"} and fields.get("score_type") is None:
+        fields["score_type"] = "float32"
+    return fields
 
 
 def _as_json(value: object) -> object:

@@ -4,20 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from youden.data.budget import Budget
 from youden.data.cases import SCORE, Cases, TwoClasses
 from youden.data.dataset import Dataset, Form
 from youden.data.submission import Needs, Submission
 from youden.errors import Refusal, Unusable, listed, quoted
+from youden.ingest import cells
 from youden.ingest.clusters import cluster_codes
 from youden.ingest.columns import Column
 from youden.ingest.histograms import read_confusion, read_histogram
-from youden.ingest.roles import NAMED_SCORES, ROLES, RowColumns
+from youden.ingest.roles import NAMED_SCORES, ROLES, SCORE_FIELDS, RowColumns
 from youden.ingest.rows import read_rows
 from youden.ingest.summaries import read_summaries
 from youden.ingest.values import Findings, number_column, read_scores
 from youden.schemas.data import Data, PredictedData
+from youden.schemas.fields import JsonArray
 from youden.schemas.grouping import WINDOW_OPTIONS
 from youden.stats.arrays import Numbers
 from youden.stats.discrimination.binormal import Binormal, Normal
@@ -34,7 +37,7 @@ _FIELDS: dict[Form, tuple[str, ...]] = {
 _OF_ROWS = "groups", "horizon", *NAMED_SCORES, *(role.field for role in ROLES)
 _INAPPLICABLE: dict[Form, tuple[str, ...]] = {
     "two_samples": ("positive_label", "group_by", "window"),
-    "summaries": ("positive_label", "missing"),
+    "summaries": ("positive_label", "missing", "score_type"),
 }
 
 
@@ -117,7 +120,7 @@ def _form_of(data: Data, needs: Needs) -> Form:
 def _applies(name: str, form: Form) -> bool:
     if form in ("rows", "predictions"):
         return True
-    others = ("positive_label", "missing", "group_by", "window")
+    others = ("positive_label", "missing", "group_by", "window", "score_type")
     return name not in _OF_ROWS + _INAPPLICABLE.get(form, others)
 
 
@@ -158,14 +161,16 @@ def _row_columns(data: Data, clusters: Numbers | None) -> RowColumns:
     for role in ROLES:
         if role.field in given:
             array = getattr(data, role.field)
-            if role.kind == "number":
+            if role.field in SCORE_FIELDS:
+                by_role[role.field] = _scores(data, array, role.field)
+            elif role.kind == "number":
                 by_role[role.field] = number_column(array, role.field)
             else:
                 by_role[role.field] = Column(f"`{role.field}`", array.values)
     if "baseline_scores" in by_role:
         data.refuse("baseline_predictions", because="`baseline_scores` is given")
     named_scores = {
-        name: number_column(array, f"{field}.{quoted(name)[1:-1]}")
+        name: _scores(data, array, f"{field}.{quoted(name)[1:-1]}")
         for field in given.intersection(NAMED_SCORES)
         for name, array in getattr(data, field).items()
     }
@@ -180,8 +185,17 @@ def _row_columns(data: Data, clusters: Numbers | None) -> RowColumns:
     return RowColumns(by_role, named_scores, keys, clusters)
 
 
+def _scores(data: Data, array: JsonArray, name: str) -> Column:
+    column = number_column(array, name)
+    if data.score_type == "float64":
+        return column
+    with np.errstate(over="ignore"):
+        rounded = cells.numbers(column).astype(np.float32)
+    return replace(column, values=pa.chunked_array([rounded]))
+
+
 def _two_samples(data: Data, needs: Needs, budget: Budget) -> Submission:
-    columns = [number_column(getattr(data, name), name) for name in _FIELDS["two_samples"]]
+    columns = [_scores(data, getattr(data, name), name) for name in _FIELDS["two_samples"]]
     rows = sum(len(column.values) for column in columns)
     budget.check_rows(rows)
     budget.reserve(rows * (needs.bytes_per_row + 16))
