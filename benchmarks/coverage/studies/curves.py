@@ -1,7 +1,8 @@
 """One rate at a target for the other, bands, a chosen threshold's interval, and `poor_fit`.
 
 The limits on the curve were tuned on "normal 1" and the rating scales, with no weights or clusters.
-Their rule for ties, the paired test and a threshold's interval were then revised on this grid.
+Their rule for ties, the paired test and a threshold's interval were then revised on this grid,
+and the caution with clusters on its `FEW_SHAPES`.
 """
 
 import math
@@ -53,6 +54,7 @@ SHAPES = (
     *((name, None) for name in REAL),
 )
 FEW_SHAPES = SHAPES[1], SHAPES[2], SHAPES[6], SHAPES[7]
+OTHER_SHAPES = SHAPES[0], *SHAPES[3:6], SHAPES[8]
 SIZES = (30, 30), (100, 100), (50, 1000), (1000, 200)
 ERRORS = 0.01, 0.05, 0.1, 0.3
 GRID_ERROR = 1 / len(QUANTILES)
@@ -138,7 +140,8 @@ def true_fpr(people, tpr):
 
 
 def kind_of(design):
-    kinds = {"plain": "", "weights": ", weighted", "summary": ", binned", "histogram": ", binned"}
+    kinds = {"plain": "", "weights": ", weighted"}
+    kinds |= {"summary": ", from a summary", "histogram": ", from 40 bins"}
     kinds |= dict.fromkeys(("censored", "verified"), ", censored or adjusted")
     return kinds.get(design.split()[0], ", clustered")
 
@@ -260,6 +263,8 @@ STUDIES = {
         [
             *product(SHAPES, PLAIN, SIZES, [ERRORS]),
             *product(FEW_SHAPES, DESIGNS, [(30, 30), (200, 500)], [ERRORS]),
+            *product(FEW_SHAPES, ["summary"], [(30, 30), (200, 500), (2000, 5000)], [ERRORS]),
+            *product(OTHER_SHAPES, CLUSTERED, [(20, 20), (60, 60), (25, 200)], [ERRORS]),
             *RARE,
         ],
     ),

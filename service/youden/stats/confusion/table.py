@@ -87,7 +87,11 @@ class ConfusionTable:
             study,
         )
 
-    def proportion(self, hits: Cells, misses: Cells) -> Proportion:
+    def proportion(self, hits: Cells, misses: Cells, trust: float = 0.25) -> Proportion:
+        """Each event counts for `trust` in replacing a cautious size by the observed one.
+
+        A lone proportion needs the default to hold its coverage with heavy rows or clusters.
+        """
         hit, miss = _sum(self.mass, hits), _sum(self.mass, misses)
         total = hit + miss
         if not total:
@@ -122,7 +126,7 @@ class ConfusionTable:
             # An error that has not been met yet would be as heavy as the rows of its prediction.
             of_hits, of_misses = (max(heft[cell] for cell in cells) for cells in (hits, misses))
             cautious = min(cautious, total / ((1 - value) * of_hits + value * of_misses))
-        size = effective_size(value, variance, cautious, events / 4)
+        size = effective_size(value, variance, cautious, events * trust)
         return Proportion(value, size, df, variance, influence)
 
 

@@ -28,6 +28,8 @@ ROUNDING = 1e-12
 """A rate this near its target meets it: 1 - 0.9 is a little under 10 / 100."""
 MOST_KNOTS = 24
 """A design is measured at so many points, each a pass over the rows, and interpolated between."""
+CLUSTER_TRUST = 1.0
+"""Limits that draw on two rates hold with less caution in each than a lone rate needs."""
 _SHARES = np.sin(np.linspace(0, math.pi / 2, 5))[:, np.newaxis]
 """The ways of sharing z between the classes that are tried. The best of five is within 2% of the
 best of all on a smooth curve, and trying more only picks up the steps of a rough one."""
@@ -251,5 +253,6 @@ def simultaneous_deviate(z: float, tally: Tally) -> float:
 
 def _design_at(tally: Tally, point: int) -> tuple[float, ...]:
     table = ConfusionTable.at(tally, point)
-    tpr, fpr = table.proportion((TP,), (FN,)), table.proportion((FP,), (TN,))
+    trust = (CLUSTER_TRUST,) if tally.is_clustered else ()
+    tpr, fpr = table.proportion((TP,), (FN,), *trust), table.proportion((FP,), (TN,), *trust)
     return tpr.size, fpr.size, min(max(tpr.correlation(fpr), -1.0), 1.0), tpr.df, fpr.df
