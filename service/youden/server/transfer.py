@@ -21,6 +21,8 @@ TRANSPORT = "youden.transport"
 TAKER = "youden.taker"
 """And that under which an upload that waits for bytes puts its `take`, for the connection."""
 SEND_SIZE = MIB
+TAKEN_IN_A_TURN = 4 * MIB
+"""A few milliseconds of the event loop."""
 TINY_BODY = 64 * 1024
 """Usually arrives in one piece."""
 QUICK_UPLOAD_SECONDS = 1.0
@@ -66,6 +68,7 @@ class Upload:
         self._ticket, self._settings = ticket, settings
         self._pace = _Pace(settings)
         self._buffer, self._filled = np.empty(0, np.uint8), 0
+        self._turn_ends = 0
         self._timer: asyncio.TimerHandle | None = None
 
     async def read(self, scope: Scope, receive: Receive, declared: int | None) -> pa.Buffer:
@@ -76,7 +79,7 @@ class Upload:
             await self._enlarge(TINY_BODY if declared is None else declared)
             self._pace.restart()
             while True:
-                state[TAKER] = self.take
+                state[TAKER], self._turn_ends = self.take, self._filled + TAKEN_IN_A_TURN
                 try:
                     message = await self._pace.next_message(receive)
                 finally:
@@ -99,10 +102,13 @@ class Upload:
             self._stop_timer()
 
     def take(self, chunk: bytes) -> bool:
-        """Take the next bytes if there is room. A message for each would take twice as long."""
+        """Take the next bytes if there is room. A message for each would take twice as long.
+
+        Only a message lets other connections have their turn, so in a crowd all bytes take one.
+        """
         end = self._filled + len(chunk)
-        fits = end <= min(len(self._buffer), self._settings.max_body_bytes)
-        if is_taken := fits and self._ticket.holds(end):
+        fits = end <= min(self._turn_ends, len(self._buffer), self._settings.max_body_bytes)
+        if is_taken := fits and self._ticket.holds(end) and self._ticket.is_alone():
             self._append(chunk)
         return is_taken
 

@@ -46,6 +46,10 @@ class Ticket:
     def holds(self, arrived: int) -> bool:
         return arrived <= self._place.held
 
+    def is_alone(self) -> bool:
+        """Whether no other body holds any of its room."""
+        return self._room is not None and self._room.used == self._place.held
+
     async def hold(self, arrived: int) -> None:
         """Take room back, as a slow upload goes on."""
         assert self._room is not None
