@@ -15,6 +15,7 @@ from youden.server.admission import turns
 from youden.server.admission.gate import Gate
 from youden.server.admission.rooms import Place, Room
 from youden.server.admission.ticket import Ticket
+from youden.server.transfer import TAKER, Upload
 from youden.settings import Settings
 
 
@@ -31,6 +32,27 @@ def working(gate, *sizes):
         ticket.start_work()
         ticket.reserve(size * MIB)
     return tickets
+
+
+def test_only_a_lone_upload_skips_messages_and_not_for_long():
+    """Otherwise nothing pauses the reads, and a crowd of uploads starves every other call."""
+
+    async def taken(others):
+        gate, state, count = Gate(Settings()), {}, 0
+        for _ in range(others):
+            await Ticket(gate).admit(40 * MIB)
+
+        async def receive():
+            nonlocal count
+            while state[TAKER](bytes(MIB)):
+                count += 1
+            return {"type": "http.request", "body": b"end"}
+
+        body = await Upload(Ticket(gate), gate.settings).read({"state": state}, receive, 40 * MIB)
+        assert (body.to_pybytes(), state) == (bytes(count * MIB) + b"end", {})
+        return count
+
+    assert [asyncio.run(taken(others)) for others in (0, 1)] == [4, 0]
 
 
 def test_bodies_wait_for_room_and_then_are_refused():

@@ -15,6 +15,7 @@ from youden.limits import MIB
 from youden.server.admission.gate import MEDIUM_BODY, SMALL_BODY
 from youden.server.admission.ticket import Ticket
 from youden.settings import Settings
+from youden.stats.arrays import Numbers
 
 TRANSPORT = "youden.transport"
 """The key in a scope's state under which `youden serve` puts the connection."""
@@ -120,12 +121,18 @@ class Upload:
     async def _enlarge(self, capacity: int) -> None:
         self._stop_timer()
         await self._ticket.admit(capacity)
-        earlier, self._buffer = self._buffer, np.empty(capacity, np.uint8)
+        earlier, self._buffer = self._buffer, self._allocate(capacity)
         if self._filled:
             self._buffer[: self._filled] = earlier[: self._filled]
         if capacity > TINY_BODY:
             loop = asyncio.get_running_loop()
             self._timer = loop.call_later(QUICK_UPLOAD_SECONDS, self._give_back)
+
+    def _allocate(self, capacity: int) -> Numbers:
+        """Fresh pages can cost as much as an AUC, and Arrow's pool keeps freed ones a while."""
+        if capacity > MEDIUM_BODY and self._ticket.may_linger(capacity):
+            return np.frombuffer(memoryview(pa.allocate_buffer(capacity)), np.uint8)
+        return np.empty(capacity, np.uint8)
 
     def _give_back(self) -> None:
         self._ticket.keep_only(self._filled)

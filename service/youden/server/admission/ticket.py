@@ -3,6 +3,7 @@
 import time
 
 from youden.errors import Abandoned, TooLarge
+from youden.limits import MIB
 from youden.server.admission.gate import Gate
 from youden.server.admission.memory import MODEST_WORK, Share
 from youden.server.admission.rooms import Place, Room
@@ -13,6 +14,7 @@ TURN_SECONDS = 0.02
 """Between two pauses, so that long work keeps a sixth of its speed amid short work."""
 LANE_SECONDS = 1.0
 """Work that runs longer lets the next start, which then has half of the 2 s that it may take."""
+MOST_LINGERING = 256 * MIB
 
 
 class Ticket:
@@ -49,6 +51,10 @@ class Ticket:
     def is_alone(self) -> bool:
         """Whether no other body holds any of its room."""
         return self._room is not None and self._room.used == self._place.held
+
+    def may_linger(self, size: int) -> bool:
+        """Whether this much, freed but not yet given back to the system, fits in the headroom."""
+        return self.is_alone() and size <= min(self._gate.capacity.ceiling // 32, MOST_LINGERING)
 
     async def hold(self, arrived: int) -> None:
         """Take room back, as a slow upload goes on."""
