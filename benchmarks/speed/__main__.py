@@ -1,4 +1,4 @@
-"""Prints the tables in docs/performance.md: scripts/benchmark speed"""
+"""Prints the figures behind docs/performance.md: scripts/benchmark speed"""
 
 import argparse
 
