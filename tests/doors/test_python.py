@@ -182,9 +182,9 @@ def test_data_that_is_no_table_keeps_its_scores_type_and_order(door):
 def test_json_can_say_that_its_scores_were_float32(api):
     rows = {"labels": [1, 0], "scores": [0.699999988079071, 0.1], "threshold": 0.7}
     assert api.ok("measures", **rows)["sensitivity"]["value"] == 0
-    assert api.ok("measures", **rows, score_type="float32")["sensitivity"]["value"] == 1
+    assert api.ok("measures", **rows, single_precision=True)["sensitivity"]["value"] == 1
     model = {side: {"mean": 0, "sd": 1} for side in ("positive", "negative")}
-    assert "score_type" in api.refused("auc", binormal=model, score_type="float32")
+    assert "single_precision" in api.refused("auc", binormal=model, single_precision=True)
 
 
 def test_nested_data(door):

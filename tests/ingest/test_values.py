@@ -2,6 +2,7 @@
 
 import io
 import unicodedata
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 import pytest
 
 from tests.ingest.tables import column, floats, read
-from tests.support import ARROW, to_arrow
+from tests.support import ARROW, dataset, to_arrow
 from youden.data.budget import Budget
 from youden.data.groups import Grouping, Groups
 from youden.errors import Unusable
@@ -19,6 +20,7 @@ from youden.ingest import cells
 from youden.ingest.formats.media_types import PARQUET
 from youden.ingest.keys import read_dimensions
 from youden.schemas.data import Reading
+from youden.stats.core.sample import Sample
 
 ROWS = {"labels": [0, 1, 0, 1], "scores": [1, 2, 4, 3]}
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "Zürich") for form in ("NFC", "NFD"))
@@ -151,5 +153,6 @@ def test_keys_are_reserved_as_often_as_the_reply_repeats_them():
     budget = Budget(reserve=reserved.append)
     keys = {f"k{index}": column(["x" * 1000] * 500) for index in range(15)}
     dimensions = read_dimensions(keys | {"id": column(np.arange(500))}, None, Reading(), budget)
-    assert len(list(Groups(Grouping(dimensions), lambda rows: None, budget))) == 500
+    data = dataset(Sample(np.ones(1, bool), np.ones(1)))
+    assert len(list(Groups(Grouping(dimensions), lambda rows: replace(data), budget))) == 500
     assert sum(reserved) > 3 * 500 * 15_000

@@ -40,7 +40,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -95,9 +95,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -154,7 +154,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -205,9 +205,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -267,7 +267,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -358,9 +358,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -442,7 +442,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -526,9 +526,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -602,7 +602,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -683,9 +683,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -755,7 +755,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -804,9 +804,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -854,7 +854,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -905,9 +905,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -958,7 +958,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1011,9 +1011,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1067,7 +1067,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1120,9 +1120,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1180,7 +1180,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1238,9 +1238,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1305,7 +1305,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1391,9 +1391,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1471,7 +1471,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1524,9 +1524,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1579,7 +1579,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1633,9 +1633,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1761,7 +1761,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1818,9 +1818,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -1881,7 +1881,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -1940,9 +1940,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -2059,7 +2059,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -2105,9 +2105,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with
@@ -2149,7 +2149,7 @@ class Calls:
         times: _Array | None = ...,
         positive_scores: _Array | None = ...,
         negative_scores: _Array | None = ...,
-        score_type: Literal["float64", "float32"] | None = ...,
+        single_precision: _Flag | None = ...,
         histogram: Mapping[str, Any] | None = ...,
         binormal: Mapping[str, Any] | None = ...,
         summaries: Iterable[Mapping[str, Any]] | None = ...,
@@ -2216,9 +2216,9 @@ class Calls:
             positive_scores: The positives' scores. With `negative_scores`, in place of labelled
                 rows.
             negative_scores: The negatives' scores.
-            score_type: The type that the scores had, which JSON cannot show. With `float32`,
-                thresholds are rounded as the scores were, so that a score of 0.7 reaches a
-                threshold of 0.7. Default: float64.
+            single_precision: Whether the scores were 32-bit floats, which JSON cannot show.
+                Thresholds are then rounded as the scores were, so that a score of 0.7 reaches a
+                threshold of 0.7. Default: False.
             histogram: Each class's counts in bins of the score, in place of rows. A dict with
                 edges, positive, negative.
             binormal: Each class's mean and standard deviation, in place of rows. A dict with

@@ -124,8 +124,8 @@ def _with_plain_scores(values: Mapping[str, Any]) -> dict[str, Any]:
             fields[name] = {key: plain(array) for key, array in value.items()}
         elif name == "baseline" and isinstance(value, Mapping):
             fields[name] = _with_plain_scores(value)
-    if types == {"float32"} and fields.get("score_type") is None:
-        fields["score_type"] = "float32"
+    if types == {"float32"} and fields.get("single_precision") is None:
+        fields["single_precision"] = True
     return fields
 
 

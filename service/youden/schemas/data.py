@@ -93,9 +93,9 @@ class Data(Reading):
     """The positives' scores. With `negative_scores`, in place of labelled rows."""
     negative_scores: NumberArray | None = None
     """The negatives' scores."""
-    score_type: Literal["float64", "float32"] = "float64"
-    """The type that the scores had, which JSON cannot show. With `float32`, thresholds are rounded
-    as the scores were, so that a score of 0.7 reaches a threshold of 0.7."""
+    single_precision: bool = False
+    """Whether the scores were 32-bit floats, which JSON cannot show. Thresholds are then rounded as
+    the scores were, so that a score of 0.7 reaches a threshold of 0.7."""
     histogram: Histogram | None = None
     """Each class's counts in bins of the score, in place of rows."""
     binormal: BinormalModel | None = None

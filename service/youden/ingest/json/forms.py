@@ -37,7 +37,7 @@ _FIELDS: dict[Form, tuple[str, ...]] = {
 _OF_ROWS = "groups", "horizon", *NAMED_SCORES, *(role.field for role in ROLES)
 _INAPPLICABLE: dict[Form, tuple[str, ...]] = {
     "two_samples": ("positive_label", "group_by", "window"),
-    "summaries": ("positive_label", "missing", "score_type"),
+    "summaries": ("positive_label", "missing", "single_precision"),
 }
 
 
@@ -120,7 +120,7 @@ def _form_of(data: Data, needs: Needs) -> Form:
 def _applies(name: str, form: Form) -> bool:
     if form in ("rows", "predictions"):
         return True
-    others = ("positive_label", "missing", "group_by", "window", "score_type")
+    others = ("positive_label", "missing", "group_by", "window", "single_precision")
     return name not in _OF_ROWS + _INAPPLICABLE.get(form, others)
 
 
@@ -187,7 +187,7 @@ def _row_columns(data: Data, clusters: Numbers | None) -> RowColumns:
 
 def _scores(data: Data, array: JsonArray, name: str) -> Column:
     column = number_column(array, name)
-    if data.score_type == "float64":
+    if not data.single_precision:
         return column
     with np.errstate(over="ignore"):
         rounded = cells.numbers(column).astype(np.float32)
