@@ -84,19 +84,21 @@ def _parse(text: memoryview, budget: Budget) -> object:
 def _lift_arrays(text: memoryview, budget: Budget) -> tuple[list[JsonArray], list[slice]]:
     """The arrays, and the text around them. Also bounds what will become Python objects."""
     settings = budget.limits
-    arrays, spans = [], []
+    most_tokens = 3 * settings.max_json_items  # a member is up to three
+    most_depth, arrays, spans = settings.max_nesting, [], []
     kept_from = at = depth = items = 0
     while token := _TOKEN.match(text, at):
         at, kind, items = token.end(), token.lastindex, items + 1
-        depth += (kind == _OPENING) - (kind == _CLOSING)
-        if depth + (token[_ARRAY] or b"").count(b"[") > settings.max_nesting:
-            remedy = "Flatten it."
-            raise TooLarge.past(
-                "The JSON nests too deeply", settings.max_nesting, "max_nesting", remedy
-            )
+        if kind == _CLOSING:
+            depth -= 1
+        elif kind:
+            depth += kind == _OPENING
+            if depth + (token[_ARRAY].count(b"[") if kind == _ARRAY else 0) > most_depth:
+                remedy = "Flatten it."
+                raise TooLarge.past("The JSON nests too deeply", most_depth, "max_nesting", remedy)
         if items == 1 and token[0].lstrip().startswith(b"["):
             raise Unusable(_NOT_AN_OBJECT)
-        if items > 3 * settings.max_json_items:  # a member is up to three tokens
+        if items > most_tokens:
             what = "Too many JSON values outside flat arrays"
             remedy = "Send rows as flat arrays, and merge summaries in batches."
             raise TooLarge.past(what, settings.max_json_items, "max_json_items", remedy)
