@@ -66,7 +66,7 @@ def multiclass(data: Dataset, options: MulticlassOptions, budget: Budget) -> Mul
     if len(cases):
         if not data.is_predicted:
             scores = list(cases.scores.values())
-            rows = RowScores.of(outcome.codes, scores)
+            rows = RowScores.of(sample, scores)
             predicted = rows.predicted
             estimates["top_k_accuracy"] = sample.share_of(rows.is_in_top(options.top_k), z)
             estimates["log_loss"] = _log_loss(sample, rows, z, notes)

@@ -48,7 +48,7 @@ def warm_up() -> None:
         order_by_code(counted % 2, 2)
         Placer(positive, distinct, 1)
         classes = MulticlassSample(counted % 2, 2)
-        RowScores.of(classes.codes, [distinct, distinct])
+        RowScores.of(classes, [distinct, distinct])
         area = measure_auc(tally_around_positives(classes.against_the_rest(0, distinct)))
         MeanAreas(classes).add(ClassArea.of(classes, 0, area))
         measure_concordance(tally_follow_up(Sample(positive, distinct, times=distinct), 1), [None])

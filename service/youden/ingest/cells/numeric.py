@@ -40,14 +40,12 @@ def _number_pattern(decimal_mark: str, group_mark: str) -> str:
 
 _LOWEST_GRADES = r"(?i)^\s*(?:none|nil|--?|\x{2013}|\x{2014})\s*$"
 """Spellings of "missing" that are grades when a scale declares them, as in - < + < ++."""
-_DOUBLE = pa.float64()
 _WITH_POINT, _WITH_COMMA = _number_pattern(".", ","), _number_pattern(",", ".")
 
 
 def numbers(column: Column) -> Floats:
     """float64, or float32 as it came, with NaN for missing. May be a read-only view."""
-    # Thousands of columns of scores each come this way.
-    values = column.values if column.values.type == _DOUBLE else plain(column)
+    values = plain(column)
     kind = values.type
     if pa.types.is_floating(kind):
         return _floats(values)

@@ -19,6 +19,7 @@ MISSING_SPELLINGS = frozenset(
     | {f".{letter}" for letter in ascii_lowercase + "_"}  # Stata's and SAS's kinds of missing
 )
 _MISSING = pa.array(sorted(MISSING_SPELLINGS))
+_DOUBLE = pa.float64()
 _TEXT = frozenset({pa.string().id, pa.large_string().id})
 _TEXT_IN_ANOTHER_LAYOUT = frozenset(
     {pa.string_view().id, pa.binary_view().id, pa.binary().id, pa.large_binary().id}
@@ -31,6 +32,8 @@ def is_text(values: Values) -> bool:
 
 def plain(column: Column) -> Values:
     """The column's values in a type that Arrow's kernels take."""
+    if column.values.type == _DOUBLE:  # as thousands of columns of scores may each be
+        return column.values
     values = named_periods(column.values)
     if isinstance(values.type, pa.BaseExtensionType):
         values = values.cast(values.type.storage_type)

@@ -15,6 +15,7 @@ TURN_SECONDS = 0.02
 LANE_SECONDS = 1.0
 """Work that runs longer lets the next start, which then has half of the 2 s that it may take."""
 MOST_LINGERING = 256 * MIB
+"""However much memory there is, an idle worker should not sit on more of a freed body."""
 
 
 class Ticket:

@@ -14,6 +14,8 @@ from youden.stats.inference.variance import kish, unbiased
 
 TP, FP, FN, TN = range(4)
 Cells: TypeAlias = tuple[int, ...]
+LONE_TRUST = 0.25
+"""With more, a lone proportion loses coverage on heavy rows or clusters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,11 +89,8 @@ class ConfusionTable:
             study,
         )
 
-    def proportion(self, hits: Cells, misses: Cells, trust: float = 0.25) -> Proportion:
-        """Each event counts for `trust` in replacing a cautious size by the observed one.
-
-        A lone proportion needs the default to hold its coverage with heavy rows or clusters.
-        """
+    def proportion(self, hits: Cells, misses: Cells, trust: float = LONE_TRUST) -> Proportion:
+        """Each event counts for `trust` in replacing a cautious size by the observed one."""
         hit, miss = _sum(self.mass, hits), _sum(self.mass, misses)
         total = hit + miss
         if not total:

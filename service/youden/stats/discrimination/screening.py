@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from youden.stats.arrays import Numbers
+from youden.stats.arrays import Floats, Numbers
+from youden.stats.core.tally import Tally
 from youden.stats.discrimination.auc import area_interval, auc_of
 from youden.stats.inference.measured import Measured
 from youden.stats.inference.variance import Influence, Spread, spread_of_squares
@@ -10,8 +11,13 @@ from youden.stats.kernels.parallel import on_each
 from youden.stats.kernels.runs import NO_FLOATS
 from youden.stats.kernels.screening import MOST_ROWS, PlacementSums, Placer
 
-_NO_ARRAYS = Influence(NO_FLOATS, NO_FLOATS)
-"""Independent rows need no more than the sums of squares."""
+
+class _NoArrays(Influence):
+    def by_row(self, tally: Tally) -> Floats:
+        raise AssertionError("independent rows need no more than the sums of squares")
+
+
+_NO_ARRAYS = _NoArrays(NO_FLOATS, NO_FLOATS)
 
 
 class Screen:

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from youden.stats.arrays import Flags, Floats, Indices
-from youden.stats.confusion.table import FN, FP, TN, TP, ConfusionTable
+from youden.stats.confusion.table import FN, FP, LONE_TRUST, TN, TP, ConfusionTable
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import normal_tail
@@ -253,6 +253,6 @@ def simultaneous_deviate(z: float, tally: Tally) -> float:
 
 def _design_at(tally: Tally, point: int) -> tuple[float, ...]:
     table = ConfusionTable.at(tally, point)
-    trust = (CLUSTER_TRUST,) if tally.is_clustered else ()
-    tpr, fpr = table.proportion((TP,), (FN,), *trust), table.proportion((FP,), (TN,), *trust)
+    trust = CLUSTER_TRUST if tally.is_clustered else LONE_TRUST
+    tpr, fpr = table.proportion((TP,), (FN,), trust), table.proportion((FP,), (TN,), trust)
     return tpr.size, fpr.size, min(max(tpr.correlation(fpr), -1.0), 1.0), tpr.df, fpr.df

@@ -83,7 +83,9 @@ class ScoreDifference(Interval):
     def _limit(self, t: float, side: int) -> float:
         def excess(reach: float) -> float:
             found = self._statistic(self.value + side * reach) - t if reach else -t
-            return t if found > t else 0.0 if abs(found) < PRECISION * t else found
+            if abs(found) < PRECISION * t:
+                return 0.0  # which ends the search without closing its bracket
+            return t if found > t else found
 
         room, wald = self.ceiling - side * self.value, t * math.sqrt(self.variance + self.unseen)
         far = min(wald + t * t * self._one_row, room)

@@ -18,7 +18,7 @@ def count_codes(codes: Numbers, size: int) -> Indices:
 def order_by_code(codes: Numbers, size: int) -> Indices:
     """The rows by their codes, and within a code in their first order: a counting sort."""
     parts, counts = _by_part(codes, size)
-    places = np.ascontiguousarray(counts.T.cumsum().reshape(size, len(parts)).T - counts)
+    places = first_places(counts)
     order = np.empty(len(codes), np.intp)
 
     def deal(index: int) -> None:
@@ -26,6 +26,11 @@ def order_by_code(codes: Numbers, size: int) -> Indices:
 
     on_each(deal, range(len(parts)), len(codes))
     return order
+
+
+def first_places(counts: Indices) -> Indices:
+    """Where each part's rows of each code start, from their counts: by code, and then by part."""
+    return np.ascontiguousarray(counts.T.cumsum().reshape(counts.T.shape).T - counts)
 
 
 def _by_part(codes: Numbers, size: int) -> tuple[list[slice], Indices]:

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers
+from youden.stats.kernels.codes import first_places
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import WORTH_A_THREAD, chunks, cores, on_each
 
@@ -80,8 +81,7 @@ def _sorted(bits: Numbers, sign: int, labels: Flags, mask: int, keys: Numbers) -
         pivots = np.union1d(pivots, levels[np.arange(1, buckets) * len(levels) // buckets] & ~lost)
     parts = chunks(rows)
     counts = np.array(on_each(lambda p: _count(bits[p], sign, magnitude, pivots), parts, rows))
-    ends = counts.T.cumsum().reshape(-1, len(parts))
-    places = np.ascontiguousarray(ends.T - counts)
+    places, ends = first_places(counts), counts.sum(0).cumsum()
 
     def deal(index: int) -> None:
         part = parts[index]
@@ -89,7 +89,7 @@ def _sorted(bits: Numbers, sign: int, labels: Flags, mask: int, keys: Numbers) -
         _deal(bits[part], labels[part], *layout, pivots, places[index], keys)
 
     on_each(deal, range(len(parts)), rows)
-    found = SortedKeys(keys, [0, *ends[:, -1].tolist()], int(ends[pivots.searchsorted(0), -1]))
+    found = SortedKeys(keys, [0, *ends.tolist()], int(ends[pivots.searchsorted(0)]))
     # The edge at 0 makes buckets uneven, and cores finish together if the largest go first.
     largest_first = sorted(found.buckets, key=lambda bucket: bucket.start - bucket.stop)
     on_each(lambda bucket: keys[bucket].sort(), largest_first, rows)

@@ -28,10 +28,10 @@ class RowScores:
     are_probabilities: bool
 
     @classmethod
-    def of(cls, codes: Numbers, scores: Sequence[Numbers]) -> "RowScores":
-        rows = len(codes)
+    def of(cls, sample: MulticlassSample, scores: Sequence[Numbers]) -> "RowScores":
+        codes, rows = sample.codes, len(sample.codes)
         predicted, outranked = np.empty((2, rows), np.int16)
-        own, codes = np.empty(rows), np.ascontiguousarray(codes, np.int16)
+        own = np.empty(rows)
         step = max(BLOCK // len(scores), 64)
 
         def read(part: slice) -> float:
