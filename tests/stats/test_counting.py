@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from youden.stats.core.counting import tally_around_positives, tally_each, tally_rows
+from youden.stats.core.counting import tally_around_positives, tally_rows
 from youden.stats.core.sample import Sample
+from youden.stats.core.together import tally_each
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.precision_recall import measure_average_precision
-from youden.stats.kernels.codes import count_codes, order_by_code
+from youden.stats.kernels.codes import Arrangement
 
 ROWS = 270_000  # more than a chunk, and worth a second thread
 TINY, HUGE = 5e-324, np.finfo(float).max
@@ -118,12 +119,18 @@ def test_samples_tallied_together_are_as_if_alone(parts, sign, kind):
         assert (found.sign, found.precision) == (alone.sign, alone.precision)
         np.testing.assert_array_equal(found.scores(slice(None)), alone.scores(slice(None)))
         for own, other in ((found.positive, alone.positive), (found.negative, alone.negative)):
-            np.testing.assert_array_equal(own.mass, other.mass, strict=True)
+            np.testing.assert_array_equal(own.mass, other.mass)
             assert (own.total, own.rows, own.size) == (other.total, other.rows, other.size)
+            assert own.is_lone == other.is_lone or not len(sample)
 
 
 @pytest.mark.parametrize("size", [1, 100, 40_000])
 def test_ordering_by_code_is_a_stable_sort(size):
     codes = np.random.default_rng(3).integers(size, size=2 * ROWS, dtype=np.int32)
-    np.testing.assert_array_equal(order_by_code(codes, size + 1), codes.argsort(kind="stable"))
-    np.testing.assert_array_equal(count_codes(codes, size + 1), np.append(np.bincount(codes), 0))
+    arrangement, used = Arrangement.by(2 * codes, 2 * size).without_gaps()
+    np.testing.assert_array_equal(used, 2 * np.unique(codes))
+    np.testing.assert_array_equal(arrangement.counts.sum(0), np.bincount(2 * codes)[used])
+    for kind in (bool, np.int16, np.float32, float):
+        values = (np.arange(len(codes)) % 1000 * (np.arange(len(codes)) % 2)).astype(kind)[::-1]
+        expected = values[codes.argsort(kind="stable")]
+        np.testing.assert_array_equal(arrangement.of(values), expected, strict=True)

@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 
 from youden.caching import cached_property
-from youden.stats.arrays import Flags, Floats, Indices, Numbers
+from youden.stats.arrays import Flags, Floats, Numbers
 from youden.stats.core.sample import Sample, Study
-from youden.stats.kernels.parallel import taken
+from youden.stats.kernels.codes import Rows, taken
 from youden.stats.reweighting.censoring import CensoringWeights
 from youden.stats.reweighting.verification import VerificationWeights
 
@@ -24,7 +24,7 @@ class TwoClasses:
     is_adjusted: bool = False
     """Whether labelled rows stand in for the others, which are otherwise left out."""
 
-    def take(self, rows: Indices | slice) -> "TwoClasses":
+    def take(self, rows: Rows) -> "TwoClasses":
         known = None if self.known is None else taken(self.known, rows)
         return TwoClasses(taken(self.positive, rows), known, self.is_adjusted)
 
@@ -35,7 +35,7 @@ class ManyClasses:
     """Each row's index in `names`."""
     names: list[str]
 
-    def take(self, rows: Indices | slice) -> "ManyClasses":
+    def take(self, rows: Rows) -> "ManyClasses":
         return ManyClasses(taken(self.codes, rows), self.names)
 
 
@@ -47,7 +47,7 @@ class FollowUp:
     horizon: float | None
     """The time by which an event makes a row positive."""
 
-    def take(self, rows: Indices | slice) -> "FollowUp":
+    def take(self, rows: Rows) -> "FollowUp":
         return FollowUp(taken(self.event, rows), taken(self.times, rows), self.horizon)
 
     def censored(self) -> Flags:
@@ -82,12 +82,13 @@ class Cases:
         known = self.outcome.known if isinstance(self.outcome, TwoClasses) else None
         return len(self) if known is None else int(np.count_nonzero(known))
 
-    def take(self, rows: Indices | slice) -> "Cases":
-        design = self.weights, self.frequencies, self.clusters
+    def take(self, rows: Rows) -> "Cases":
         return Cases(
             self.outcome.take(rows),
             {name: taken(values, rows) for name, values in self.scores.items()},
-            *[None if values is None else taken(values, rows) for values in design],
+            None if self.weights is None else taken(self.weights, rows),
+            None if self.frequencies is None else taken(self.frequencies, rows),
+            None if self.clusters is None else taken(self.clusters, rows),
         )
 
     def count(self, chosen: Flags | None) -> int:
@@ -129,6 +130,8 @@ class Cases:
 
     def sample(self, score: str | None = None) -> Sample:
         """The binary view of one score, by default the first."""
+        if isinstance(self.outcome, TwoClasses) and self.outcome.known is None:
+            return self._as_sample(score)
         if not self.is_reweighted:
             return self.with_only(score).labelled()._as_sample(None)
         if self._study is None:

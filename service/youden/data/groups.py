@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import repeat
 from typing import TypeAlias
 
 import numpy as np
@@ -95,7 +96,7 @@ class Grouping:
 
     @cached_property
     def stretches(self) -> tuple[Indices, Indices]:
-        """Where each of the partition's groups starts and stops in `partition.order()`."""
+        """Where each of the partition's groups starts and stops, once its rows are arranged."""
         stops = self.partition.sizes.cumsum()
         starts = stops - self.partition.sizes
         reach = self.dimensions[-1].reach
@@ -128,15 +129,14 @@ class Grouping:
         pairs = zip(self.dimensions, self.partition.codes, strict=True)
         return np.lexsort([dimension.ranks()[codes] for dimension, codes in pairs][::-1])
 
-    def selections(self) -> list[tuple[Key, slice]]:
-        """Each group's key and its stretch of `partition.order()`, sorted by key."""
-        pairs = list(zip(self.dimensions, self.partition.codes, strict=True))
-        names = [dimension.name for dimension in self.dimensions]
-        columns = [[d.values[code] for code in codes.tolist()] for d, codes in pairs]
-        keys = [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
-        starts, stops = (ends.tolist() for ends in self.stretches)
-        order = self.in_key_order().tolist()
-        return [(keys[group], slice(starts[group], stops[group])) for group in order]
+    def selections(self) -> Iterator[tuple[Key, slice]]:
+        """Each group's key and its stretch of the arranged rows, sorted by key."""
+        order, names = self.in_key_order(), [dimension.name for dimension in self.dimensions]
+        pairs = zip(self.dimensions, self.partition.codes, strict=True)
+        columns = [map(d.values.__getitem__, codes[order].tolist()) for d, codes in pairs]
+        keys = map(dict, map(zip, repeat(names), zip(*columns, strict=True)))
+        stretches = map(slice, *(ends[order].tolist() for ends in self.stretches))
+        return zip(keys, stretches, strict=True)
 
 
 class Groups:
@@ -147,11 +147,16 @@ class Groups:
         grouping: Grouping,
         select: Callable[[slice], Dataset],
         budget: Budget,
+        overall: Cases | None = None,
         dropped: Flags | None = None,
     ) -> None:
-        """`dropped` marks the grouping's rows that the overall dataset lacks."""
+        """For rows, `overall` is all of them but those that `dropped` marks."""
         self.grouping, self._select, self._budget = grouping, select, budget
-        self._dropped = dropped
+        self._dropped, self._is_paid = dropped, False
+        self._kept: list[tuple[Key, Dataset]] | None = None
+        self._bytes_per_repeat = BYTES_PER_ROLLED_ROW
+        if overall is not None and grouping.overlaps and _has_design(overall):
+            self._bytes_per_repeat += BYTES_PER_ROLLED_DESIGN
 
     def of_rows(self) -> Numbers:
         """For each of the overall dataset's cases, its group's number in the partition."""
@@ -162,36 +167,48 @@ class Groups:
         return len(self.grouping)
 
     def __iter__(self) -> Iterator[tuple[Key, Dataset]]:
-        for group in self._groups:
+        """The same datasets each time, so that what they have worked out is kept."""
+        if self._kept is None:
+            self._kept = list(self._made())
+        return self.last_pass()
+
+    def last_pass(self) -> Iterator[tuple[Key, Dataset]]:
+        """Keeps none that is not kept already. Many small ones would slow the garbage collector."""
+        for group in self._made() if self._kept is None else self._kept:
             self._budget.checkpoint()
             yield group
 
-    @cached_property
-    def _groups(self) -> list[tuple[Key, Dataset]]:
+    def pay(self) -> None:
+        """Refuse, or reserve the memory, before any group is made."""
+        if self._is_paid:
+            return
         self._budget.check_groups(len(self))
         covered, limit = self.grouping.n_covered, self._budget.limits.max_rows
         if self.grouping.overlaps and covered > limit:
             remedy = "Lower `rolling`, use longer windows, or roll up `summaries`."
             raise TooLarge.past("Too many rows in all rolling windows", limit, "max_rows", remedy)
         repeated = covered - int(self.grouping.partition.sizes.sum())
-        self._budget.reserve(BYTES_PER_GROUP * len(self) + BYTES_PER_ROLLED_ROW * repeated)
+        self._budget.reserve(BYTES_PER_GROUP * len(self) + self._bytes_per_repeat * repeated)
         self._budget.reserve(BYTES_PER_KEY_BYTE * self.grouping.key_bytes())
-        groups, neighbours = [], Neighbours()
+        self._is_paid = True
+
+    def _made(self) -> Iterator[tuple[Key, Dataset]]:
+        self.pay()
+        waiting, neighbours = [], Neighbours()
         for key, rows in self.grouping.selections():
             self._budget.checkpoint()
             data = self._select(rows)
-            groups.append((key, data))
+            waiting.append((key, data))
             if isinstance(data.source, Cases):
-                neighbours = Neighbours() if neighbours.is_full else neighbours
-                data.neighbours, data.place = neighbours, neighbours.join(data.source)
-        if repeated and any(_has_design(data) for _, data in groups):
-            self._budget.reserve(BYTES_PER_ROLLED_DESIGN * repeated)
-        return groups
+                data.neighbours = neighbours
+                data.place = neighbours.join(data.source, rows.stop - rows.start)
+            if neighbours.is_full:
+                yield from waiting
+                waiting, neighbours = [], Neighbours()
+        yield from waiting
 
 
-def _has_design(data: Dataset) -> bool:
-    cases = data.source
-    if not isinstance(cases, Cases):
-        return False
+def _has_design(cases: Cases) -> bool:
+    """Whether some group of these rows may have weights, given or estimated, or clusters."""
     design = cases.weights, cases.frequencies, cases.clusters
     return any(column is not None for column in design) or cases.is_reweighted

@@ -1,14 +1,14 @@
-"""Groups that are tallied together: small ones share one sort, and large ones share the cores."""
+"""Groups that are tallied together: they share the set-up, and the cores."""
 
 from dataclasses import dataclass, field
 
 from youden.data.cases import Cases
-from youden.stats.core.counting import tally_each
 from youden.stats.core.tally import Tally
+from youden.stats.core.together import tally_each
 
 MOST_ROWS = 1 << 20
-MOST_GROUPS = 500
-"""Either takes some tens of milliseconds, between two checkpoints."""
+MOST_GROUPS = 128
+"""Milliseconds of work, and few enough objects that the garbage collector seldom meets them."""
 
 
 @dataclass(slots=True)
@@ -23,10 +23,10 @@ class Neighbours:
     def is_full(self) -> bool:
         return self.rows >= MOST_ROWS or len(self.members) >= MOST_GROUPS
 
-    def join(self, cases: Cases) -> int:
+    def join(self, cases: Cases, rows: int) -> int:
         """Returns its place."""
         self.members.append(cases)
-        self.rows += len(cases)
+        self.rows += rows
         return len(self.members) - 1
 
     def tallies(self, sign: int) -> list[Tally]:

@@ -1,11 +1,11 @@
 """The one way from a source to a reply: options, data, cost, analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from youden.analyses.shared.endpoint import Analysis, Calculation, Endpoint, Inspection
-from youden.data.budget import Budget
+from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
 from youden.data.submission import Submission
 from youden.engine.validation import from_document
@@ -55,7 +55,7 @@ def run(endpoint: Endpoint[Any], source: Source, budget: Budget) -> Answer:
     if needs.outcome == "two_classes":
         submission.notes += selective_labels(submission.overall)
     if endpoint.cost is not None:
-        budget.pay(endpoint.cost(data, options) for data in _datasets(submission))
+        budget.pay(_costs(endpoint.cost, submission, options))
     reply = endpoint.analyse(submission, options, budget)
     reply["notes"] += submission.notes
     if submission.sheet is not None:
@@ -63,10 +63,15 @@ def run(endpoint: Endpoint[Any], source: Source, budget: Budget) -> Answer:
     return Answer(endpoint, reply, options, submission)
 
 
-def _datasets(submission: Submission) -> Iterator[Dataset]:
-    yield from submission.datasets()
-    if submission.baseline is not None:
-        yield from submission.baseline.datasets()
+def _costs(
+    cost: Callable[[Dataset, Any], Cost], submission: Submission, options: Request
+) -> Iterator[Cost]:
+    for side in filter(None, (submission, submission.baseline)):
+        yield (whole := cost(side.overall, options))
+        if side.groups is not None:
+            side.groups.pay()
+            if whole != Cost():  # no part of what is free costs anything
+                yield from (cost(data, options) for _, data in side.groups)
 
 
 def _body(endpoint: Endpoint[Any], source: JsonText | Fields, budget: Budget) -> Request:

@@ -22,7 +22,8 @@ from youden.ingest.unknown_classes import check_stand_ins
 from youden.ingest.values import Findings, read_frequencies, read_weights
 from youden.schemas.data import Reading
 from youden.schemas.results import Note
-from youden.stats.arrays import Flags, Indices
+from youden.stats.arrays import Flags
+from youden.stats.kernels.codes import Rows, taken
 
 
 def read_rows(
@@ -135,9 +136,9 @@ class _AllRows:
     unlabelled: Flags | None
     positive_label: str | None
 
-    def take(self, rows: Indices | slice) -> "_AllRows":
-        dropped = None if self.dropped is None else self.dropped[rows]
-        unlabelled = None if self.unlabelled is None else self.unlabelled[rows]
+    def take(self, rows: Rows) -> "_AllRows":
+        dropped = None if self.dropped is None else taken(self.dropped, rows)
+        unlabelled = None if self.unlabelled is None else taken(self.unlabelled, rows)
         return _AllRows(self.cases.take(rows), dropped, unlabelled, self.positive_label)
 
     def dataset(self) -> Dataset:
@@ -170,9 +171,11 @@ def _submission(
 
     @cache
     def ordered() -> _AllRows:
-        order = grouping.partition.order()
-        return table.take(order if isinstance(rows, slice) else rows[order])
+        arrangement = grouping.partition.arrangement
+        return table.take(arrangement if isinstance(rows, slice) else arrangement.of(rows))
+
+    def select(stretch: slice) -> Dataset:
+        return ordered().take(stretch).dataset()
 
     dropped = None if table.dropped is None else table.dropped[rows]
-    groups = Groups(grouping, lambda at: ordered().take(at).dataset(), budget, dropped)
-    return Submission(overall, groups)
+    return Submission(overall, Groups(grouping, select, budget, overall.source, dropped))

@@ -124,7 +124,7 @@ def read_summaries(stored: Sequence[StoredSummary], reading: Reading, budget: Bu
         return Submission(merged(read(kept)), notes=notes)
     grouping, parts = Grouping(dimensions), []
     budget.check_groups(len(grouping))
-    for part in read(np.array(kept)[grouping.partition.order()].tolist()):
+    for part in read(grouping.partition.arrangement.of(np.array(kept)).tolist()):
         budget.reserve(BYTES_PER_SUMMARY + summary_of(part).nbytes)
         parts.append(part)
     _pay_for_groups(grouping, list(map(summary_of, parts)), budget)

@@ -44,6 +44,11 @@ def dot_squares(mass: Numbers, values: Floats) -> float:
     return math.fsum(dot_squares(mass[block], values[block]) for block in blocks(len(mass)))
 
 
+def bits_of(values: Numbers) -> Numbers:
+    """The same bytes as integers, so that one version of a kernel serves each width."""
+    return np.ascontiguousarray(values).view(f"i{values.itemsize}")
+
+
 def changes(values: Numbers) -> Flags:
     """True where a run of equal values starts."""
     is_start = np.empty(len(values), dtype=bool)

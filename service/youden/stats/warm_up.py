@@ -8,11 +8,12 @@ from youden.stats.calibration.logistic import fit_logistic
 from youden.stats.core.counting import tally_around_positives, tally_follow_up, tally_rows
 from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
+from youden.stats.core.together import tally_each
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.discrimination.precision_recall import measure_average_precision
 from youden.stats.inference.variance import spread_of_rows
-from youden.stats.kernels.codes import order_by_code
+from youden.stats.kernels.codes import Arrangement
 from youden.stats.kernels.compiler import warming_up
 from youden.stats.kernels.crossings import cluster_products
 from youden.stats.kernels.screening import Placer
@@ -45,7 +46,10 @@ def warm_up() -> None:
             spread_of_rows(paired, measure_auc(paired).influence.by_row(paired), pooled=False)
         fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)
-        order_by_code(counted % 2, 2)
+        for width in (np.int8, np.int16, np.int32, np.int64):
+            Arrangement.by(counted % 2, 2).of(counted.astype(width))
+        for kind in (float, np.float32):
+            tally_each([Sample(positive, distinct.astype(kind))], 1)
         Placer(positive, distinct, 1)
         classes = MulticlassSample(counted % 2, 2)
         RowScores.of(classes, [distinct, distinct])

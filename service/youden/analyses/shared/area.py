@@ -47,7 +47,7 @@ POOR_FIT: dict[str, Cause] = {
 ORDINAL_FIT_BYTES = 100_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class AreaAnalysis:
     """An area with what it was made from, so that several results can share it."""
 

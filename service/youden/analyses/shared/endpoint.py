@@ -127,7 +127,7 @@ def for_each_group(
             budget.datasets = 1 + len(submission.groups)  # only now: groups never move the whole
             reply["groups"] = [
                 {"key": key, "result": analyse(data, options, budget)}
-                for key, data in submission.groups
+                for key, data in submission.groups.last_pass()
             ]
         return reply
 

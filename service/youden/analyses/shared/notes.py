@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from youden.stats.inference.intervals import Estimate
 Cause: TypeAlias = tuple[str, str]
 """A note's code and message."""
 ResultT = TypeVar("ResultT", bound=Noted)
+_NEVER_NAN = frozenset({str, int, bool, type(None)})
 
 ONE_CLASS: Cause = "one_class", "The data does not hold both classes."
 NEEDS_PREVALENCE: Cause = (
@@ -55,28 +56,29 @@ def explained(result: ResultT, cause: Cause | None = None) -> ResultT:
     return result
 
 
-def _search(fields: Mapping[str, object], prefix: str, cause: Cause, found: list[Note]) -> None:
+def _search(fields: Mapping[str, Any], prefix: str, cause: Cause, found: list[Note]) -> None:
     for name, value in fields.items():
-        if type(value) is Estimate:
-            _check(value, prefix, name, cause, found)
-        elif isinstance(value, float):
-            if not math.isfinite(value):
-                found.append(note(cause if math.isnan(value) else INFINITE, prefix + name))
-        elif type(value) is dict:
+        if (kind := type(value)) in _NEVER_NAN:
+            continue
+        if kind is Estimate:
+            total = (value.value or 0) + (value.lower or 0) + (value.upper or 0)
+            if not math.isfinite(total + (value.standard_error or 0)):
+                _explain(value, prefix + name, cause, found)
+        elif kind is dict:
             _search(value, f"{prefix}{name}.", cause, found)
-        elif type(value) is np.ndarray:
-            if not np.isfinite(value).all():
+        elif kind is np.ndarray:
+            if np.count_nonzero(np.isfinite(value)) < value.size:
                 found.append(note(cause, prefix + name))
-        elif type(value) is list and value and type(value[0]) is dict:
-            for index, item in enumerate(value):
-                _search(item, f"{prefix}{name}[{index}].", cause, found)
+        elif kind is list:
+            if value and type(value[0]) is dict:
+                for index, item in enumerate(value):
+                    _search(item, f"{prefix}{name}[{index}].", cause, found)
+        elif isinstance(value, float) and not math.isfinite(value):
+            found.append(note(cause if math.isnan(value) else INFINITE, prefix + name))
 
 
-def _check(estimate: Estimate, prefix: str, name: str, cause: Cause, found: list[Note]) -> None:
+def _explain(estimate: Estimate, field: str, cause: Cause, found: list[Note]) -> None:
     value, lower, upper = estimate.value or 0, estimate.lower or 0, estimate.upper or 0
-    if math.isfinite(value + lower + upper + (estimate.standard_error or 0)):
-        return
-    field = prefix + name
     if not math.isfinite(value):
         found.append(note(cause if math.isnan(value) else INFINITE, field))
         return

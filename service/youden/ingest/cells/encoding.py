@@ -18,6 +18,7 @@ _Distinct: TypeAlias = Any  # an Arrow array, or a numpy array for close integer
 
 _BLOCK = 2**16  # rows that stay in the cache between two passes
 _GLANCE = 1000  # rows that show whether a column has few values
+_ROWS_PER_CODE = 32  # so many nearly always show every code, when codes are equally common
 _FEW = 8  # up to here a pass for each value beats a look-up table
 
 
@@ -161,7 +162,9 @@ def _close_gaps(offsets: Codes, span: int) -> tuple[Codes, NDArray[np.intp]]:
     def mark(part: slice) -> None:
         occurs[offsets[part].astype(np.intp)] = True  # numpy is slow to widen an index itself
 
-    on_chunks(mark, len(offsets))
+    mark(slice(_ROWS_PER_CODE * span))
+    if not occurs[:-1].all():
+        on_chunks(mark, len(offsets))
     kept = np.flatnonzero(occurs[:-1])
     ranks = np.cumsum(occurs[:-1], dtype=_code_type(len(kept))) - 1
     return offsets if len(kept) == span else recode(offsets, ranks), kept

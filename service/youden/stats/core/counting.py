@@ -1,35 +1,28 @@
 """From rows to their tally."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 import numpy as np
 
 from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, blocks, changes
 from youden.stats.core.sample import Sample
 from youden.stats.core.tally import ClassCounts, RowIndex, Tally, tally_confusion
-from youden.stats.kernels.codes import order_by_code
 from youden.stats.kernels.gaps import add_entries, entries_among
 from youden.stats.kernels.keys import scores_of, with_labels
-from youden.stats.kernels.parallel import on_both, on_each
+from youden.stats.kernels.labelled import count_keys
+from youden.stats.kernels.parallel import on_both
 from youden.stats.kernels.runs import (
     NO_FLOATS,
     NO_INTEGERS,
     NO_WEIGHTS,
     Sums,
     add_runs,
-    count_keys,
-    running_sums,
 )
 from youden.stats.kernels.sorting import FEW_ROWS, order_rows, step_of_sorted
 from youden.stats.kernels.ties import add_ties
 
 Reader = Callable[[Indices | slice], Floats]
-ROWS_SORTED_TOGETHER = 2000
-"""In samples smaller than this, on average, setting up a tally takes longer than its sort."""
-ROWS_WORTH_A_CORE = 30_000
-"""Threads that tally smaller samples mostly wait for the interpreter."""
 
 
 def tally_rows(sample: Sample, sign: int, *, keep_rows: bool = False) -> Tally:
@@ -51,42 +44,6 @@ def tally_rows(sample: Sample, sign: int, *, keep_rows: bool = False) -> Tally:
         reader = _Reader(scores, order if sums.counts.shape[1] == len(order) else order[is_start])
     rows = _rows(sample, entry) if keep_rows else None
     return Tally(*_sides(sums, sample), sign, reader, None, rows, scores.dtype.type)
-
-
-def tally_each(samples: Sequence[Sample], sign: int) -> list[Tally]:
-    """What `tally_rows` gives each of these, which are parts of one table."""
-    sizes, first = [len(sample) for sample in samples], samples[0]
-    rows = sum(sizes)
-    is_plain = first.weights is None and first.frequencies is None and first.clusters is None
-    is_simple = is_plain and first.scores.dtype != bool and not any(s.study for s in samples)
-    if is_simple and 0 < rows < ROWS_SORTED_TOGETHER * len(samples):
-        return _tally_together(samples, sizes, sign)
-    shared = rows if rows >= ROWS_WORTH_A_CORE * len(samples) else 0
-    return on_each(lambda sample: tally_rows(sample, sign), samples, shared)
-
-
-def _tally_together(samples: Sequence[Sample], sizes: list[int], sign: int) -> list[Tally]:
-    """One sort by score and then, keeping that order, by sample. Each tally is a view of it."""
-    scores = np.concatenate([sample.scores for sample in samples])
-    positive = np.concatenate([sample.positive for sample in samples])
-    order, is_start = order_rows(scores, sign)
-    owner = np.arange(len(samples)).repeat(sizes)
-    by_sample = order_by_code(owner.take(order), len(samples))
-    order, is_start = order.take(by_sample), changes(is_start.cumsum().take(by_sample))
-    is_start |= changes(owner)
-    counts = add_runs(order, is_start, positive, NO_FLOATS, NO_INTEGERS, NO_INTEGERS).counts
-    distinct, row_ends = scores.take(order[is_start]), [0, *accumulate(sizes)]
-    ends = running_sums(is_start.view(np.int8))[row_ends].tolist()
-    positives = np.diff(running_sums(positive.view(np.int8))[row_ends]).tolist()
-    lone, tied = (tuple(counts.astype(kind, copy=False)) for kind in (np.int8, np.int64))
-    tallies, precision = [], scores.dtype.type
-    for (start, stop), size, total in zip(pairwise(ends), sizes, positives, strict=True):
-        sides = lone if stop - start == size else tied
-        own = ClassCounts.of_counts(sides[0][start:stop], total)
-        others = ClassCounts.of_counts(sides[1][start:stop], size - total)
-        reader = _Reader(distinct[start:stop])
-        tallies.append(Tally(own, others, sign, reader, None, None, precision))
-    return tallies
 
 
 def tally_around_positives(sample: Sample) -> Tally:
@@ -150,7 +107,9 @@ def _count_labels(sample: Sample, sign: int) -> tuple[Sums, Reader]:
         counts[0] = sample.positive[::step].view(np.int8)
         np.subtract(1, counts[0], out=counts[1])
         return Sums(counts, NO_WEIGHTS, NO_WEIGHTS), _Reader(sample.scores[::step])
-    counts, keys, below_zero = count_keys(with_labels(sample.scores, sample.positive, sign))
+    ordered = with_labels(sample.scores, sample.positive, sign)
+    counts, keys, entries, _ = count_keys(ordered.keys, np.array(ordered.ends))
+    below_zero = entries[ordered.ends.index(ordered.below_zero)]
 
     def read(at: Indices | slice) -> Floats:
         if isinstance(at, slice):

@@ -6,36 +6,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from youden.stats.arrays import Indices, Numbers
-from youden.stats.kernels.codes import count_codes, order_by_code
+from youden.stats.kernels.codes import Arrangement
 
 
 @dataclass(frozen=True, slots=True)
 class Partition:
-    group: Numbers
-    """Each row's group. Groups are numbered in the order of their codes, first key first."""
+    arrangement: Arrangement
+    """Puts the rows group by group, each group in its first order."""
     sizes: Indices
     codes: list[Indices]
     """For each key, each group's code."""
 
-    def order(self) -> Indices:
-        """The rows, group by group, each group in its first order."""
-        return order_by_code(self.group, len(self.sizes))
+    @property
+    def group(self) -> Numbers:
+        """Each row's group. Groups are numbered in the order of their codes, first key first."""
+        return self.arrangement.codes
 
 
 def partition(keys: Sequence[tuple[Numbers, int]]) -> Partition:
     """From each key's codes, which run from 0, and how many there can be."""
-    group, sizes = keys[0][0], np.zeros(0, np.intp)
     codes: list[Indices] = []
+    group, possible = keys[0]
     for index, (key, levels) in enumerate(keys):
         if index:
-            group = group.astype(np.intp) * levels + key
-        if (possible := (len(sizes) if index else 1) * levels) <= 4 * len(group) + 1024:
-            sizes = count_codes(group, possible)
-            present = np.flatnonzero(sizes)
-            if len(present) < len(sizes):
-                group, sizes = ((sizes > 0).cumsum() - 1)[group], sizes[present]
+            group, possible = group.astype(np.intp) * levels + key, len(codes[0]) * levels
+        if possible <= 4 * len(group) + 1024:
+            arrangement, present = Arrangement.by(group, possible).without_gaps()
         else:
-            present, group, sizes = np.unique(group, return_inverse=True, return_counts=True)
+            present, group = np.unique(group, return_inverse=True)
+            arrangement = Arrangement.by(group, len(present))
         earlier, own = np.divmod(present.astype(np.intp), max(levels, 1))
-        codes = [*(known[earlier] for known in codes), own]
-    return Partition(group, sizes, codes)
+        group, codes = arrangement.codes, [*(known[earlier] for known in codes), own]
+    return Partition(arrangement, arrangement.counts.sum(0), codes)

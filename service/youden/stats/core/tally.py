@@ -23,7 +23,9 @@ class ClassCounts:
     Counts take one byte only in a tally whose every entry is one row.
     """
 
-    __slots__ = ("_squared", "count", "is_lone", "mass", "rows", "size", "total", "weighted")
+    __slots__ = (
+        "_squared", "count", "has_squares", "is_lone", "mass", "rows", "size", "total", "weighted",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -36,19 +38,15 @@ class ClassCounts:
         self.is_lone = count is not None and count.itemsize == 1
         """Whether each entry is one row. Its squared weight then need not be given."""
         self.weighted = count is not mass
-        self.total = float(_sum(mass) if total is None else total)
-        self.size = self.total
-        """The effective number of rows (Kish 1965)."""
+        self.total = self.size = float(_sum(mass) if total is None else total)
+        """The size is the effective number of rows (Kish 1965)."""
+        self.has_squares = self.is_lone or squared is not None
         self.rows: int | None = int(self.total)
         if self.weighted:
             self.rows = None if count is None else int(_sum(count))
             if self.has_squares and self.total:
                 squares = dot(mass, mass) if squared is None else float(squared.sum())
                 self.size = self.total * ratio(self.total, squares)
-
-    @property
-    def has_squares(self) -> bool:
-        return self.is_lone or self._squared is not None
 
     @property
     def squared(self) -> Numbers | None:

@@ -53,7 +53,8 @@ def to_student(z: float, df: float) -> float:
     if df == math.inf or z == 0:
         return z
     # SciPy's quantile is 0 near the median at 4 and 6 degrees of freedom, and t is never under z.
-    return min(max(abs(special.stdtrit(float(df), normal_tail(z))), z), 1e150)
+    t = abs(special.stdtrit(float(df), normal_tail(z)))
+    return z if t < z else 1e150 if t > 1e150 else t
 
 
 def size_after_df(size: float, z: float, df: float) -> float:
@@ -96,7 +97,8 @@ class Interval(ABC):
         return math.nan if math.isnan(left) else sign * math.inf
 
     def estimate(self, z: float, standard_error: float | None = None) -> Estimate:
-        return Estimate(self.value, *self.limits(z), standard_error)
+        lower, upper = self.limits(z)
+        return Estimate(self.value, lower, upper, standard_error)
 
 
 @dataclass(slots=True)
@@ -130,7 +132,8 @@ class Wilson(Interval):
             return p, p
         reach = pull / 2 + math.sqrt(pull) * math.sqrt(p * (1 - p) + pull / 4)
         # The roots in product form, which is exact at 0 and 1.
-        return min(p * p / (p + reach), p), max(1 - (1 - p) ** 2 / (1 - p + reach), p)
+        lower, upper = p * p / (p + reach), 1 - (1 - p) ** 2 / (1 - p + reach)
+        return p if lower > p else lower, p if upper < p else upper
 
     def deviate(self, null: float) -> float:
         error = math.sqrt(null * (1 - null) / self.size)

@@ -8,6 +8,7 @@ import inspect
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from operator import attrgetter, itemgetter
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -49,7 +50,7 @@ def warming_up() -> Iterator[None]:
 
 
 class Kernel(Generic[P, R]):
-    """A decorator for a loop over its first argument, which calls no other Python function.
+    """A decorator for a loop over its first argument, which may call helpers in its own module.
 
     Arrays are contiguous, and only those whose names start with `out` are written. Any other
     argument is annotated as an int, a float or a bool. Compiled, it lets go of the interpreter.
@@ -71,11 +72,12 @@ class Kernel(Generic[P, R]):
                 with np.errstate(all="ignore"):
                     return self.function(*args, **kwargs)
             compiled = self._compiled[dtypes] = self._compile(args)
-        return compiled(*args, **kwargs)
+        return compiled(*args)
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., R]:
         import numba
 
+        _register_helpers(self.function)
         signature = []
         for name, value in zip(inspect.signature(self.function).parameters, arguments, strict=True):
             kind: Any = numba.typeof(value)  # type: ignore[no-untyped-call]
@@ -98,3 +100,19 @@ class Kernel(Generic[P, R]):
         compiled.disable_compile()
         found: Callable[..., R] = compiled
         return found
+
+
+def _register_helpers(function: Callable[..., Any]) -> None:
+    """Only a kernel's own module will do, since numba's cache watches no other file for changes."""
+    for name in function.__code__.co_names:
+        helper = function.__globals__.get(name)
+        if isinstance(helper, FunctionType) and helper.__module__ == function.__module__:
+            _register(helper)
+
+
+@cache
+def _register(helper: FunctionType) -> None:
+    from numba.extending import register_jitable
+
+    register_jitable(error_model="numpy")(helper)
+    _register_helpers(helper)

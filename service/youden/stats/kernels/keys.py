@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers
+from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, bits_of
 from youden.stats.kernels.codes import first_places
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import WORTH_A_THREAD, chunks, cores, on_each
@@ -35,10 +35,6 @@ class SortedKeys:
         return [slice(start, stop) for start, stop in pairwise(self.ends) if start < stop]
 
 
-def bits_of(scores: Numbers) -> Numbers:
-    return np.ascontiguousarray(scores).view(f"i{scores.itemsize}")
-
-
 def with_labels(scores: Numbers, positive: Flags, sign: int) -> SortedKeys:
     """Keys of the scores' width, with the label in the last bit.
 
@@ -46,6 +42,22 @@ def with_labels(scores: Numbers, positive: Flags, sign: int) -> SortedKeys:
     """
     bits = bits_of(scores)
     return _sorted(bits, sign, np.ascontiguousarray(positive), 0, np.empty_like(bits))
+
+
+def each_with_labels(
+    scores: Numbers, positive: Flags, sign: int, ends: Indices
+) -> tuple[Numbers, Indices]:
+    """`with_labels` for many samples, one after another, each of which stops at one of `ends`.
+
+    Returns the keys, and the ends of two buckets for each sample: below zero, and from it on.
+    """
+    bits, bucket_ends = bits_of(scores), np.zeros(2 * len(ends) + 1, np.intp)
+    keys = np.empty_like(bits)
+    _split(bits, positive, ends, sign, _magnitude(bits), keys, bucket_ends)
+    for start, stop in pairwise(bucket_ends.tolist()):
+        if stop - start > 1:
+            keys[start:stop].sort()
+    return keys, bucket_ends
 
 
 def with_indices(scores: Numbers, sign: int) -> tuple[SortedKeys, int]:
@@ -96,6 +108,16 @@ def _sorted(bits: Numbers, sign: int, labels: Flags, mask: int, keys: Numbers) -
     return found
 
 
+def _level(bits: int, sign: int, magnitude: int) -> int:
+    size = bits & magnitude
+    return size if (bits < 0) == (sign > 0) else -size
+
+
+def _labelled(level: int, label: bool, magnitude: int) -> int:
+    half = (magnitude >> 1) + 1
+    return 2 * (level + (half if level < 0 else -half)) + label
+
+
 @Kernel
 def _count(bits: Numbers, sign: int, magnitude: int, pivots: Indices) -> Indices:
     """How many levels fall before, between and after the pivots."""
@@ -104,8 +126,7 @@ def _count(bits: Numbers, sign: int, magnitude: int, pivots: Indices) -> Indices
     for index, pivot in enumerate(pivots):
         reaching = 0
         for row in range(len(bits)):
-            size = np.int64(bits[row]) & magnitude
-            reaching += (size if (bits[row] < 0) == (sign > 0) else -size) >= pivot
+            reaching += _level(int(bits[row]), sign, magnitude) >= pivot
         counts[index] -= reaching
         counts[index + 1] = reaching
     return counts
@@ -125,18 +146,17 @@ def _deal(
     out_keys: Numbers,
 ) -> None:
     # A short loop for each step takes half as long as one for all, since most can be vectorised.
-    step, free, half = min(len(bits) + 1, 512), places.astype(np.uintp), (magnitude >> 1) + 1
+    step, free = min(len(bits) + 1, 512), places.astype(np.uintp)
     levels, targets = np.empty(step, np.int64), np.empty(step, np.uintp)
     for start in range(0, len(bits), step):
         own, own_labels = bits[start : start + step], labels[start : start + step]
         for row in range(len(own)):
-            size = np.int64(own[row]) & magnitude
-            levels[row], targets[row] = size if (own[row] < 0) == (sign > 0) else -size, 0
+            levels[row], targets[row] = _level(int(own[row]), sign, magnitude), 0
         for pivot in pivots:
             for row in range(len(own)):
                 targets[row] += np.uintp(levels[row] >= pivot)
         for row in range(len(own_labels)):
-            levels[row] = 2 * (levels[row] + (half if levels[row] < 0 else -half)) + own_labels[row]
+            levels[row] = _labelled(levels[row], own_labels[row], magnitude)
         for row in range(len(own) if mask else 0):
             levels[row] = ((levels[row] << shift) & ~mask) | (first + start + row)
         first_bucket, is_mixed = targets[0], False
@@ -154,3 +174,27 @@ def _deal(
             free[bucket] += np.uintp(1)
         for row in range(len(own)):
             out_keys[targets[row]] = levels[row]
+
+
+@Kernel
+def _split(
+    bits: Numbers,
+    labels: Flags,
+    ends: Indices,
+    sign: int,
+    magnitude: int,
+    out_keys: Numbers,
+    out_ends: Indices,
+) -> None:
+    """Fills each sample's place from both ends: negative levels first, and the others last."""
+    for sample in range(len(ends)):
+        start, stop = out_ends[2 * sample], ends[sample]
+        own, own_labels, keys = bits[start:stop], labels[start:stop], out_keys[start:stop]
+        below = 0
+        for row in range(len(own)):
+            level = _level(int(own[row]), sign, magnitude)
+            # Writing to both ends spares a branch. The wrong one is overwritten later.
+            key = _labelled(level, own_labels[row], magnitude)
+            keys[np.uintp(below)] = keys[np.uintp(len(own) - 1 - row + below)] = key
+            below += level < 0
+        out_ends[2 * sample + 1], out_ends[2 * sample + 2] = start + below, stop

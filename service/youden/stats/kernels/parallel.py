@@ -68,6 +68,13 @@ def on_chunks(function: Callable[[slice], R], size: int) -> list[R]:
     return on_each(function, chunks(size), size)
 
 
+def on_parts(function: Callable[[Numbers], R], values: Numbers) -> list[R]:
+    """The function of each chunk of the values."""
+    if len(values) <= CHUNK:
+        return [function(values)]
+    return on_chunks(lambda part: function(values[part]), len(values))
+
+
 def gathered(values: Numbers, rows: Indices) -> Numbers:
     """`values[rows]`, which for shuffled rows mostly waits for memory."""
     if len(rows) < WORTH_A_THREAD:
@@ -76,8 +83,3 @@ def gathered(values: Numbers, rows: Indices) -> Numbers:
     # Unlike the default mode, `clip` writes straight to `out`.
     on_chunks(lambda part: values.take(rows[part], out=result[part], mode="clip"), len(rows))
     return result
-
-
-def taken(values: Numbers, rows: Indices | slice) -> Numbers:
-    """`values[rows]`: a view of a slice, or a copy of shuffled rows."""
-    return values[rows] if isinstance(rows, slice) else gathered(values, rows)

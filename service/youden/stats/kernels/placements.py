@@ -7,7 +7,7 @@ import numpy as np
 
 from youden.stats.arrays import Floats, Numbers
 from youden.stats.kernels.compiler import Kernel
-from youden.stats.kernels.parallel import CHUNK, chunks, on_each
+from youden.stats.kernels.parallel import CHUNK, chunks, on_each, on_parts
 from youden.stats.kernels.runs import NO_FLOATS, like_masses
 
 
@@ -47,10 +47,9 @@ class Placements:
     @classmethod
     def _of_lone_rows(cls, positive: Numbers, negative: Numbers) -> "Placements":
         """Whole numbers lose no digits when the mean is taken off last, so one scan is enough."""
-        parts, above = [positive[part] for part in chunks(len(positive))], [(0.0, 0.0)]
+        above = [(0.0, 0.0)]
         positives = negatives = wins = squared_wins = squared_losses = 0
-        for sums in on_each(_lone_pairs, parts, len(positive)):
-            own, others, won, squared_won, squared_lost = sums
+        for own, others, won, squared_won, squared_lost in on_parts(_lone_pairs, positive):
             squared_wins += squared_won + positives * (2 * won + positives * others)
             lost = own * others - won
             squared_losses += squared_lost + negatives * (2 * lost + negatives * own)
@@ -129,14 +128,19 @@ def _pairs(positive: Numbers, negative: Numbers) -> tuple[float, float, float, f
     return positives, negatives, wins, losses
 
 
+@Kernel
 def _lone_pairs(positive: Numbers) -> tuple[int, int, int, int, int]:
     """The classes' rows; the wins; and the squared losses of the negatives, and of the positives.
 
     A row loses to the other class's count so far. So take that count's sum over all the rows, less
-    its sum over that class's own, at which it reads 1, 2, 3 and so on.
+    its sum over that class's own, at which it reads 1, 2, 3 and so on. A chunk's fit in 64 bits.
     """
-    rows, (positives, total, squares, nested) = len(positive), _running_count(positive)
-    negatives = rows - positives
+    positives = total = squares = nested = 0
+    for entry in range(len(positive)):
+        positives += int(positive[entry])
+        total, squares = total + positives, squares + positives * positives
+        nested += total
+    rows, negatives = len(positive), len(positive) - positives
     # The negatives' count is the place less the positives', and `nested` weighs by places left.
     other_squares = _squares_up_to(rows) - 2 * ((rows + 1) * total - nested) + squares
     return (
@@ -150,17 +154,6 @@ def _lone_pairs(positive: Numbers) -> tuple[int, int, int, int, int]:
 
 def _squares_up_to(last: int) -> int:
     return last * (last + 1) * (2 * last + 1) // 6
-
-
-@Kernel
-def _running_count(positive: Numbers) -> tuple[int, int, int, int]:
-    """Its last value, its sum, its sum of squares and its sums' sum. A chunk's fit in 64 bits."""
-    count = total = squares = nested = 0
-    for entry in range(len(positive)):
-        count += int(positive[entry])
-        total, squares = total + count, squares + count * count
-        nested += total
-    return count, total, squares, nested
 
 
 @Kernel

@@ -7,8 +7,7 @@ import numpy as np
 
 from youden.stats.arrays import Flags, Floats, Indices, Numbers
 from youden.stats.kernels.compiler import Kernel
-from youden.stats.kernels.keys import SortedKeys
-from youden.stats.kernels.parallel import CHUNK, chunks, on_chunks, on_each
+from youden.stats.kernels.parallel import CHUNK, chunks, on_each, on_parts
 
 NO_FLOATS, NO_INTEGERS = np.zeros(0), np.zeros(0, np.int64)
 """What a kernel is given for an array that is absent."""
@@ -24,27 +23,6 @@ class Sums:
     """These have no columns when there are no weights."""
     squares: Floats
     """Nor have these, or when each entry is one row."""
-
-
-def count_keys(found: SortedKeys) -> tuple[Numbers, Numbers, int]:
-    """The counts at each distinct score, a key of each, and how many have a negative level."""
-    keys, buckets = found.keys, found.buckets
-    sizes = on_each(lambda bucket: _distinct(keys[bucket]), buckets, len(keys))
-    ends = [0, *accumulate(sizes)]
-    is_tied = ends[-1] < len(keys)
-    counts = np.empty((2, ends[-1]), np.int32 if is_tied else np.int8)
-    distinct = np.empty(ends[-1], keys.dtype) if is_tied else keys
-
-    def count(index: int) -> None:
-        own, entries = keys[buckets[index]], slice(ends[index], ends[index + 1])
-        if is_tied:
-            _count_tied(own, counts[0, entries], counts[1, entries], distinct[entries])
-        else:
-            _count_lone(own, counts[0, entries], counts[1, entries])
-
-    on_each(count, range(len(buckets)), len(keys))
-    below = sum(n for n, b in zip(sizes, buckets, strict=True) if b.stop <= found.below_zero)
-    return counts, distinct, below
 
 
 def add_runs(
@@ -86,7 +64,7 @@ def like_masses(factors: tuple[Numbers, Numbers] | None, mass: Numbers) -> tuple
 
 def chunk_starts(values: Numbers) -> list[float]:
     """The sum of the values before each chunk; last, of all."""
-    totals = on_chunks(lambda part: float(_total(values[part])), len(values))
+    totals = map(float, on_parts(_total, values))
     return [*accumulate(totals, initial=0.0)]
 
 
@@ -112,38 +90,6 @@ def _run_up(values: Numbers, out_sums: Numbers) -> None:
     for place in range(len(values)):
         total += values[place]
         out_sums[1:][place] = total
-
-
-@Kernel
-def _distinct(keys: Numbers) -> int:
-    found = 1
-    for place in range(len(keys) - 1):
-        found += (keys[place] >> 1) != (keys[1:][place] >> 1)
-    return int(found)
-
-
-@Kernel
-def _count_lone(keys: Numbers, out_positives: Numbers, out_negatives: Numbers) -> None:
-    for place in range(len(keys)):
-        out_positives[place] = keys[place] & 1
-        out_negatives[place] = ~keys[place] & 1
-
-
-@Kernel
-def _count_tied(
-    keys: Numbers, out_positives: Numbers, out_negatives: Numbers, out_keys: Numbers
-) -> None:
-    # Writing each run's counts over and over spares a branch that no processor could foresee.
-    entry, positives, rows, before = np.uintp(0), 0, 0, keys[0] >> 1
-    for key in keys:
-        is_same = (key >> 1) == before
-        entry += np.uintp(not is_same)
-        positives, rows, before = positives * is_same + (key & 1), rows * is_same + 1, key >> 1
-        out_positives[entry], out_negatives[entry], out_keys[entry] = (
-            positives,
-            rows - positives,
-            key,
-        )
 
 
 @Kernel
@@ -173,7 +119,7 @@ def _add(
             counts[place] = frequencies[np.uintp(rows[place])]
         for place in range(len(rows) if len(weights) else 0):
             fetched[place] = weights[np.uintp(rows[place])]
-        # As in `_count_tied`, each run's sums are written over and over.
+        # Writing each run's sums over and over spares a branch that no processor could foresee.
         for place in range(len(rows)):
             kept, own = int(starts[place]) - 1, counts[place] * labels[place]
             positives = (positives & kept) + own

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from youden.stats.arrays import Flags, Floats, Indices, Numbers
+from youden.stats.arrays import Flags, Floats, Indices, Numbers, bits_of
 from youden.stats.kernels.compiler import Kernel
-from youden.stats.kernels.keys import bits_of
 from youden.stats.kernels.parallel import chunks, on_each
 from youden.stats.kernels.runs import Sums
 from youden.stats.kernels.sorting import order_rows
