@@ -11,6 +11,7 @@ from youden.stats.core.together import tally_each
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.precision_recall import measure_average_precision
 from youden.stats.kernels.codes import Arrangement
+from youden.stats.kernels.sorting import FEW_ROWS
 
 ROWS = 270_000  # more than a chunk, and worth a second thread
 TINY, HUGE = 5e-324, np.finfo(float).max
@@ -34,6 +35,7 @@ SHAPES = {
     "nearly rising": lambda g: np.arange(ROWS) - 2.0 * (np.arange(ROWS) == 2**18),
     "tied at first": lambda g: np.where(np.arange(ROWS) < 2**18, 0.5, g.random(ROWS)),
     "half one score": lambda g: np.maximum(g.normal(size=ROWS), 0),
+    "crowded": lambda g: np.where(g.random(ROWS) < 0.1, g.random(ROWS), 1 - g.random(ROWS) / 1e9),
     "strided": lambda g: g.random((ROWS, 2))[:, 1],
     "constant": lambda g: np.full(ROWS, 0.25),
 }
@@ -42,10 +44,11 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize("design", ["plain", "weighted", "rows"])
-def test_against_counting(shape, sign, design):
+@pytest.mark.parametrize("rows", [ROWS, 2 * FEW_ROWS])
+def test_against_counting(shape, sign, design, rows):
     generator = np.random.default_rng(0)
-    scores, positive = SHAPES[shape](generator), generator.random(ROWS) < 0.3
-    weights = generator.uniform(0.5, 2, ROWS) if design == "weighted" else None
+    scores, positive = SHAPES[shape](generator)[-rows:], generator.random(rows) < 0.3
+    weights = generator.uniform(0.5, 2, rows) if design == "weighted" else None
     tally = tally_rows(Sample(positive, scores, weights), sign, keep_rows=design == "rows")
 
     distinct, entry = np.unique(scores * -sign, return_inverse=True)
@@ -57,6 +60,7 @@ def test_against_counting(shape, sign, design):
         np.testing.assert_array_equal(side.count, np.bincount(entry, member))
         np.testing.assert_allclose(side.mass, np.bincount(entry, mass), rtol=1e-11)
         np.testing.assert_allclose(side.squared, np.bincount(entry, mass * mass), rtol=1e-11)
+        assert side.rows == np.count_nonzero(member)
     if design == "rows":
         np.testing.assert_array_equal(tally.rows.entry, entry)
 

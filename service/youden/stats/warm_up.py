@@ -8,7 +8,6 @@ from youden.stats.calibration.logistic import fit_logistic
 from youden.stats.core.counting import tally_around_positives, tally_follow_up, tally_rows
 from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
-from youden.stats.core.together import tally_each
 from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.discrimination.precision_recall import measure_average_precision
@@ -16,8 +15,10 @@ from youden.stats.inference.variance import spread_of_rows
 from youden.stats.kernels.codes import Arrangement
 from youden.stats.kernels.compiler import warming_up
 from youden.stats.kernels.crossings import cluster_products
+from youden.stats.kernels.keys import with_labels
+from youden.stats.kernels.parallel import WORTH_A_THREAD
 from youden.stats.kernels.screening import Placer
-from youden.stats.kernels.sorting import FEW_ROWS
+from youden.stats.kernels.sorting import FEW_ROWS, order_rows
 from youden.stats.multiclass.areas import ClassArea, MeanAreas
 from youden.stats.multiclass.sample import MulticlassSample
 from youden.stats.multiclass.scores import RowScores
@@ -38,6 +39,10 @@ def warm_up() -> None:
                 sample.weights, sample.clusters = distinct[rows] + 1, counted[rows] // 2
             tallies.append(tally_rows(sample, 1))
             measure_auc(tallies[-1])
+        for kind in (float, np.float32):
+            many = generator.random(WORTH_A_THREAD).astype(kind)
+            with_labels(many, many > 0.5, 1)
+            order_rows(many, 1)
         for tally in tallies:
             Curve.of(tally)
             measure_average_precision(tally, None)
@@ -48,8 +53,6 @@ def warm_up() -> None:
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)
         for width in (np.int8, np.int16, np.int32, np.int64):
             Arrangement.by(counted % 2, 2).of(counted.astype(width))
-        for kind in (float, np.float32):
-            tally_each([Sample(positive, distinct.astype(kind))], 1)
         Placer(positive, distinct, 1)
         classes = MulticlassSample(counted % 2, 2)
         RowScores.of(classes, [distinct, distinct])

@@ -78,7 +78,8 @@ def _design(sample: Sample) -> tuple[Flags, Floats, Numbers]:
 def _sides(sums: Sums, sample: Sample) -> tuple[ClassCounts, ClassCounts]:
     counts, masses, squares = sums.counts, sums.masses, sums.squares
     if sample.weights is None:
-        return ClassCounts.of_counts(counts[0]), ClassCounts.of_counts(counts[1])
+        positive, negative = map(ClassCounts.of_counts, counts, sums.rows)
+        return positive, negative
 
     def side(index: int) -> ClassCounts:
         is_lone = counts.itemsize == 1
@@ -108,7 +109,7 @@ def _count_labels(sample: Sample, sign: int) -> tuple[Sums, Reader]:
         np.subtract(1, counts[0], out=counts[1])
         return Sums(counts, NO_WEIGHTS, NO_WEIGHTS), _Reader(sample.scores[::step])
     ordered = with_labels(sample.scores, sample.positive, sign)
-    counts, keys, entries, _ = count_keys(ordered.keys, np.array(ordered.ends))
+    counts, keys, entries, positives = count_keys(ordered.keys, np.array(ordered.ends))
     below_zero = entries[ordered.ends.index(ordered.below_zero)]
 
     def read(at: Indices | slice) -> Floats:
@@ -119,7 +120,8 @@ def _count_labels(sample: Sample, sign: int) -> tuple[Sums, Reader]:
             found[block] = scores_of(keys[at[block]], at[block] % len(keys) < below_zero, sign)
         return found
 
-    return Sums(counts, NO_WEIGHTS, NO_WEIGHTS), read
+    rows = int(positives[-1]), len(sample) - int(positives[-1])
+    return Sums(counts, NO_WEIGHTS, NO_WEIGHTS, rows), read
 
 
 def _tally_predictions(sample: Sample, keep_rows: bool) -> Tally:

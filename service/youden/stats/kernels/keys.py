@@ -2,23 +2,26 @@
 
 `np.sort` of such keys is several times faster than `argsort`. A score's *level* is its magnitude's
 bits, with the sign that puts the most positive-looking score first; 0.0 and -0.0 share one. Keys
-are dealt into buckets of levels, which cores then sort apart.
+are dealt into buckets of levels, which are short enough to sort in the cache, each on any core.
 """
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, bits_of
+from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, bits_of, changes
 from youden.stats.kernels.codes import first_places
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import WORTH_A_THREAD, chunks, cores, on_each
 
-SAMPLED = 1024
-"""So many scores place the buckets' edges to within a few percent of the rows."""
-MOST_BUCKETS = 16
-"""Past this, finding a row's bucket costs more than further cores save."""
+SAMPLED = 256
+"""So many scores show the range in which all but a few percent of the rows lie."""
+ROWS_PER_BUCKET = 4096
+MOST_BUCKETS = 256
+"""Past these, dealing the keys out costs more than their shorter sorts save."""
+CELLS_PER_BUCKET = 16
 _NO_LABELS = np.zeros(0, bool)
 
 
@@ -26,12 +29,12 @@ _NO_LABELS = np.zeros(0, bool)
 class SortedKeys:
     keys: Numbers
     ends: list[int]
-    """Of the buckets, from 0. No tie spans two."""
+    """Of a few stretches for the cores to share, from 0. No tie spans two."""
     below_zero: int
-    """How many rows have a negative level."""
+    """With labels, how many rows have a negative level."""
 
     @property
-    def buckets(self) -> list[slice]:
+    def stretches(self) -> list[slice]:
         return [slice(start, stop) for start, stop in pairwise(self.ends) if start < stop]
 
 
@@ -40,8 +43,11 @@ def with_labels(scores: Numbers, positive: Flags, sign: int) -> SortedKeys:
 
     A bucket's levels have one sign, so that bit is free to make room.
     """
-    bits = bits_of(scores)
-    return _sorted(bits, sign, np.ascontiguousarray(positive), 0, np.empty_like(bits))
+    bits, labels = bits_of(scores), np.ascontiguousarray(positive)
+    if len(bits) >= WORTH_A_THREAD:
+        return _sorted(bits, sign, labels, 0, np.empty_like(bits))
+    keys, ends = each_with_labels(scores, labels, sign, np.array([len(bits)]))
+    return SortedKeys(keys, ends.tolist(), int(ends[1]))
 
 
 def each_with_labels(
@@ -66,7 +72,12 @@ def with_indices(scores: Numbers, sign: int) -> tuple[SortedKeys, int]:
     A double loses as many of its own.
     """
     mask, keys = (1 << len(scores).bit_length()) - 1, np.empty(len(scores), np.int64)
-    return _sorted(bits_of(scores), sign, _NO_LABELS, mask, keys), mask
+    bits, widening = bits_of(scores), 8 * (keys.itemsize - scores.itemsize)
+    if len(bits) >= WORTH_A_THREAD:
+        return _sorted(bits, sign, _NO_LABELS, mask, keys), mask
+    _number(bits, sign, _magnitude(bits), widening, mask, keys)
+    keys.sort()
+    return SortedKeys(keys, [0, len(keys)], 0), mask
 
 
 def scores_of(keys: Numbers, is_below_zero: Flags, sign: int) -> Floats:
@@ -83,29 +94,58 @@ def _magnitude(bits: Numbers) -> int:
 
 def _sorted(bits: Numbers, sign: int, labels: Flags, mask: int, keys: Numbers) -> SortedKeys:
     """Fills `keys`. They carry the labels, or else the rows' indices under `mask`."""
-    shift = 8 * (keys.itemsize - bits.itemsize)
-    lost = mask >> shift  # the bits of a level that its key lacks: no bucket may end inside them
-    rows, magnitude, pivots = len(bits), _magnitude(bits), np.zeros(1, np.intp)
-    if rows >= WORTH_A_THREAD:
-        sample = bits[:: rows // SAMPLED].astype(np.intp)
-        levels = np.sort(np.where(sample < 0, sample & magnitude, -sample) * sign)
-        buckets = min(cores(), MOST_BUCKETS)
-        pivots = np.union1d(pivots, levels[np.arange(1, buckets) * len(levels) // buckets] & ~lost)
-    parts = chunks(rows)
-    counts = np.array(on_each(lambda p: _count(bits[p], sign, magnitude, pivots), parts, rows))
-    places, ends = first_places(counts), counts.sum(0).cumsum()
+    rows, parts, widening = len(bits), chunks(len(bits)), 8 * (keys.itemsize - bits.itemsize)
+    buckets = min(rows // ROWS_PER_BUCKET, MOST_BUCKETS)
+    cells = _Cells.over(bits, CELLS_PER_BUCKET * buckets // 2, lost=mask >> widening)
+    grid = sign, _magnitude(bits), *cells
+    counts = np.zeros((len(parts), 2 * cells.each_way), np.intp)
+    on_each(lambda index: _count(bits[parts[index]], *grid, counts[index]), range(len(parts)), rows)
+
+    # A bucket is a run of cells, all on one side of zero.
+    before = np.add.accumulate(sizes := counts.sum(0)) - sizes
+    is_first = changes(before * buckets // rows)
+    is_first[cells.each_way] = True
+    firsts, bucket_of_cell = np.flatnonzero(is_first), np.add.accumulate(is_first, dtype=np.int16)
+    places = first_places(np.add.reduceat(counts, firsts, axis=1))
+    ends, below_zero = [*places[0].tolist(), rows], int(before[cells.each_way])
 
     def deal(index: int) -> None:
         part = parts[index]
-        layout = part.start, sign, magnitude, shift, mask
-        _deal(bits[part], labels[part], *layout, pivots, places[index], keys)
+        layout = bucket_of_cell - 1, part.start, widening, mask
+        _deal(bits[part], labels[part], *grid, *layout, places[index], keys)
 
     on_each(deal, range(len(parts)), rows)
-    found = SortedKeys(keys, [0, *ends.tolist()], int(ends[pivots.searchsorted(0)]))
-    # The edge at 0 makes buckets uneven, and cores finish together if the largest go first.
-    largest_first = sorted(found.buckets, key=lambda bucket: bucket.start - bucket.stop)
-    on_each(lambda bucket: keys[bucket].sort(), largest_first, rows)
-    return found
+    _sort_each([keys[start:stop] for start, stop in pairwise(ends)], rows)
+    shared = ends[:: 1 + len(firsts) // (2 * cores())]
+    return SortedKeys(keys, sorted({0, *shared, below_zero, rows}), below_zero)
+
+
+class _Cells(NamedTuple):
+    """Even steps of the levels, each way from zero. The first and the last have no bound."""
+
+    least: int
+    shift: int
+    each_way: int
+
+    @classmethod
+    def over(cls, bits: Numbers, each_way: int, lost: int) -> "_Cells":
+        """No cell ends inside the `lost` bits, which a level's key lacks."""
+        sizes = np.sort(bits[:: 1 + len(bits) // SAMPLED] & _magnitude(bits))
+        # Zero, and the few scores nearest it, would stretch the range over many empty cells.
+        sizes = sizes[min(sizes.searchsorted(1) + len(sizes) // 64, len(sizes) - 1) :]
+        least = int(sizes[0]) & ~lost
+        return cls(least, max((int(sizes[-1]) - least) // each_way, lost).bit_length(), each_way)
+
+
+def _sort_each(buckets: list[Numbers], rows: int) -> None:
+    """Cores finish together if the largest go first, and none is more than one core's share."""
+    buckets.sort(key=len, reverse=True)
+    while len(buckets[0]) > max(rows / cores(), WORTH_A_THREAD):
+        crowded = buckets.pop(0)
+        crowded.partition(len(crowded) // 2)
+        buckets += np.split(crowded, [len(crowded) // 2])
+        buckets.sort(key=len, reverse=True)
+    on_each(np.ndarray.sort, buckets, rows)
 
 
 def _level(bits: int, sign: int, magnitude: int) -> int:
@@ -118,62 +158,73 @@ def _labelled(level: int, label: bool, magnitude: int) -> int:
     return 2 * (level + (half if level < 0 else -half)) + label
 
 
+def _numbered(level: int, row: int, widening: int, mask: int) -> int:
+    return ((level << widening) & ~mask) | row
+
+
+def _cell(level: int, least: int, shift: int, each_way: int) -> int:
+    side = level >> 63
+    steps = max((level ^ side) - least, 0) >> shift
+    return each_way + (min(steps, each_way - 1) ^ side)
+
+
 @Kernel
-def _count(bits: Numbers, sign: int, magnitude: int, pivots: Indices) -> Indices:
-    """How many levels fall before, between and after the pivots."""
-    counts = np.zeros(len(pivots) + 1, np.intp)
-    counts[0] = len(bits)
-    for index, pivot in enumerate(pivots):
-        reaching = 0
-        for row in range(len(bits)):
-            reaching += _level(int(bits[row]), sign, magnitude) >= pivot
-        counts[index] -= reaching
-        counts[index + 1] = reaching
-    return counts
+def _count(
+    bits: Numbers, sign: int, magnitude: int, least: int, shift: int, each_way: int, out: Indices
+) -> None:
+    """How many levels fall in each cell."""
+    # A short loop for each step takes half as long as one for all, since most can be vectorised.
+    step = min(len(bits) + 1, 512)
+    cells = np.empty(step, np.uintp)
+    for start in range(0, len(bits), step):
+        own = bits[start : start + step]
+        for row in range(len(own)):
+            cells[row] = _cell(_level(int(own[row]), sign, magnitude), least, shift, each_way)
+        for row in range(len(own)):
+            out[cells[row]] += 1
 
 
 @Kernel
 def _deal(
     bits: Numbers,
     labels: Flags,
-    first: int,
     sign: int,
     magnitude: int,
+    least: int,
     shift: int,
+    each_way: int,
+    bucket_of_cell: Numbers,
+    first: int,
+    widening: int,
     mask: int,
-    pivots: Indices,
     places: Indices,
     out_keys: Numbers,
 ) -> None:
-    # A short loop for each step takes half as long as one for all, since most can be vectorised.
     step, free = min(len(bits) + 1, 512), places.astype(np.uintp)
     levels, targets = np.empty(step, np.int64), np.empty(step, np.uintp)
     for start in range(0, len(bits), step):
         own, own_labels = bits[start : start + step], labels[start : start + step]
         for row in range(len(own)):
-            levels[row], targets[row] = _level(int(own[row]), sign, magnitude), 0
-        for pivot in pivots:
-            for row in range(len(own)):
-                targets[row] += np.uintp(levels[row] >= pivot)
+            levels[row] = level = _level(int(own[row]), sign, magnitude)
+            targets[row] = _cell(level, least, shift, each_way)
         for row in range(len(own_labels)):
             levels[row] = _labelled(levels[row], own_labels[row], magnitude)
         for row in range(len(own) if mask else 0):
-            levels[row] = ((levels[row] << shift) & ~mask) | (first + start + row)
-        first_bucket, is_mixed = targets[0], False
+            levels[row] = _numbered(levels[row], first + start + row, widening, mask)
         for row in range(len(own)):
-            is_mixed |= targets[row] != first_bucket
-        if not is_mixed:  # as when one core sorts scores of one sign
-            run = out_keys[free[first_bucket] :]
-            for row in range(len(own)):
-                run[row] = levels[row]
-            free[first_bucket] += np.uintp(len(own))
-            continue
-        for row in range(len(own)):
-            bucket = targets[row]
-            targets[row] = free[bucket]
-            free[bucket] += np.uintp(1)
+            bucket = np.uintp(bucket_of_cell[targets[row]])
+            targets[row] = place = free[bucket]
+            free[bucket] = place + np.uintp(1)
         for row in range(len(own)):
             out_keys[targets[row]] = levels[row]
+
+
+@Kernel
+def _number(
+    bits: Numbers, sign: int, magnitude: int, widening: int, mask: int, out_keys: Numbers
+) -> None:
+    for row in range(len(bits)):
+        out_keys[row] = _numbered(_level(int(bits[row]), sign, magnitude), row, widening, mask)
 
 
 @Kernel

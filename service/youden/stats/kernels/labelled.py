@@ -6,7 +6,6 @@ import numpy as np
 
 from youden.stats.arrays import Indices, Numbers
 from youden.stats.kernels.compiler import Kernel
-from youden.stats.kernels.keys import MOST_BUCKETS
 from youden.stats.kernels.parallel import WORTH_A_THREAD, on_each
 
 
@@ -22,44 +21,52 @@ class Counted(NamedTuple):
 
 def count_keys(keys: Numbers, ends: Indices) -> Counted:
     """`ends` are those of the buckets, from 0. No tie spans two."""
-    is_shared = len(keys) >= WORTH_A_THREAD and len(ends) <= MOST_BUCKETS + 2
-    step = 1 if is_shared else len(ends)
+    step = 1 if len(keys) >= WORTH_A_THREAD else len(ends)
     shares = [slice(first, first + step + 1) for first in range(0, len(ends) - 1, step)]
-    sizes = np.zeros((2, len(ends)), np.intp)
-    on_each(lambda own: _sizes(keys, ends[own], sizes[0, own], sizes[1, own]), shares, len(keys))
+    sizes, counts = np.zeros((2, len(ends)), np.intp), np.empty((2, len(keys)), np.int8)
+
+    def count_lone(own: slice) -> None:
+        _count_lone(keys, ends[own], counts[0], counts[1], sizes[0, own], sizes[1, own])
+
+    on_each(count_lone, shares, len(keys))
     entries, positives = sizes.cumsum(1)
-    is_tied = entries[-1] < len(keys)
-    counts = np.empty((2, entries[-1]), np.int32 if is_tied else np.int8)
-    distinct = np.empty(entries[-1], keys.dtype) if is_tied else keys
+    if entries[-1] == len(keys):
+        return Counted(counts, keys, entries, positives)
+    tied, distinct = np.empty((2, entries[-1]), np.int32), np.empty(entries[-1], keys.dtype)
 
-    def count(own: slice) -> None:
-        if is_tied:
-            _count_tied(keys, ends[own], entries[own], counts[0], counts[1], distinct)
-        else:
-            rows = slice(ends[own][0], ends[own][-1])
-            _count_lone(keys[rows], counts[0, rows], counts[1, rows])
+    def count_tied(own: slice) -> None:
+        _count_tied(keys, ends[own], entries[own], tied[0], tied[1], distinct)
 
-    on_each(count, shares, len(keys))
-    return Counted(counts, distinct, entries, positives)
+    on_each(count_tied, shares, len(keys))
+    return Counted(tied, distinct, entries, positives)
 
 
 @Kernel
-def _sizes(keys: Numbers, ends: Indices, out_entries: Indices, out_positives: Indices) -> None:
+def _count_lone(
+    keys: Numbers,
+    ends: Indices,
+    out_positives: Numbers,
+    out_negatives: Numbers,
+    out_entries: Indices,
+    out_totals: Indices,
+) -> None:
+    """Takes each row for an entry, and finds how many entries, and positives, each bucket has."""
     for bucket in range(1, len(ends)):
-        own = keys[ends[bucket - 1] : ends[bucket]]
-        if len(own):
-            entries, positives = 1, int(own[-1] & 1)
-            for place in range(len(own) - 1):
-                entries += (own[place] >> 1) != (own[1:][place] >> 1)
-                positives += int(own[place] & 1)
-            out_entries[bucket], out_positives[bucket] = entries, positives
-
-
-@Kernel
-def _count_lone(keys: Numbers, out_positives: Numbers, out_negatives: Numbers) -> None:
-    for place in range(len(keys)):
-        out_positives[place] = keys[place] & 1
-        out_negatives[place] = ~keys[place] & 1
+        entries = total = 0
+        # A short loop for each step can be vectorised, and finds its keys still in the cache.
+        for start in range(ends[bucket - 1], ends[bucket], 2048):
+            stop = min(start + 2048, ends[bucket])
+            own, later = keys[start:stop], keys[start + 1 : min(stop + 1, ends[bucket])]
+            positives, negatives = out_positives[start:stop], out_negatives[start:stop]
+            for place in range(len(own)):
+                positives[place] = own[place] & 1
+                total += int(own[place] & 1)
+            for place in range(len(own)):
+                negatives[place] = 1 - positives[place]
+            entries += len(own)
+            for place in range(len(later)):
+                entries -= int((own[place] ^ later[place]) >> 1 == 0)
+        out_entries[bucket], out_totals[bucket] = entries, total
 
 
 @Kernel

@@ -23,6 +23,8 @@ class Sums:
     """These have no columns when there are no weights."""
     squares: Floats
     """Nor have these, or when each entry is one row."""
+    rows: tuple[int, int] | tuple[None, None] = None, None
+    """Each class's, where they were counted on the way."""
 
 
 def add_runs(

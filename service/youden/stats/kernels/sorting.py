@@ -25,8 +25,8 @@ def order_rows(scores: Numbers, sign: int) -> tuple[Indices, Flags]:
     found, mask = with_indices(scores, sign)
     order, is_start, scores = found.keys, np.empty(len(scores), bool), np.ascontiguousarray(scores)
 
-    def settle(bucket: slice) -> None:
-        rows, starts = order[bucket], is_start[bucket]
+    def settle(stretch: slice) -> None:
+        rows, starts = order[stretch], is_start[stretch]
         close = _unpack(rows, mask, starts)
         if scores.itemsize == 8:
             # Neighbours that agree in all the bits that were kept go by their whole scores.
@@ -36,7 +36,7 @@ def order_rows(scores: Numbers, sign: int) -> tuple[Indices, Flags]:
                 rows[close], whole = rows[close[repair]], whole[repair]
             starts[close] = changes(whole)
 
-    on_each(settle, found.buckets, len(scores))
+    on_each(settle, found.stretches, len(scores))
     return order, is_start
 
 

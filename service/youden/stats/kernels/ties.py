@@ -1,8 +1,10 @@
 """Adding up heavily tied scores in a hash table, with no sort of the rows."""
 
+import math
+
 import numpy as np
 
-from youden.stats.arrays import Flags, Floats, Indices, Numbers, bits_of
+from youden.stats.arrays import Flags, Floats, Indices, Numbers, bits_of, changes
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import chunks, on_each
 from youden.stats.kernels.runs import Sums
@@ -30,6 +32,9 @@ def add_ties(
     """
     bits, parts = bits_of(scores), chunks(len(scores))
     most = min(len(bits) // ROWS_PER_SCORE, MOST_DISTINCT)
+    # Among r rows of so many scores, r^2 / 2 most pairs or more can be expected to tie: here 8.
+    if changes(np.sort(bits[:: len(bits) // (4 * math.isqrt(most))])).all():
+        return None
     is_hopeless = False
 
     def add(part: slice) -> tuple[Numbers, Numbers, Floats, Floats] | None:
