@@ -88,8 +88,9 @@ def _note_infinite(column: Column, scores: Numbers, findings: Findings) -> None:
     ends = scores[np.isinf(scores)]
     if not len(ends):
         return
+    alike = [LARGEST * sign for sign in (-1, 1) if (ends * sign > 0).any()]
     rule = "That cannot be told from the infinite scores beside it. Make it infinite too."
-    refuse_where(column, scores, np.isin(scores, np.copysign(LARGEST, ends, dtype=float)), rule)
+    refuse_where(column, scores, np.isin(scores, np.array(alike)), rule)
     message = f"{column.title} has {len(ends):,} infinite scores. They rank past all the others."
     findings.notes.append(Note("infinite_scores", "scores", message))
 
