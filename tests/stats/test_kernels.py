@@ -7,6 +7,8 @@ from itertools import islice, product
 
 import numpy as np
 import pytest
+from scipy.interpolate import CubicSpline
+from scipy.special import expit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import youden
@@ -19,7 +21,7 @@ from youden.stats.discrimination.precision_recall import (
     average_precision_of,
     measure_average_precision,
 )
-from youden.stats.kernels import compiler, keys, parallel
+from youden.stats.kernels import compiler, keys, parallel, spline
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.warm_up import warm_up
 
@@ -46,6 +48,17 @@ def results(rows):
     return [(one.value, one.spread.variance) for one in measured] + ends
 
 
+def reports():
+    """Of groups, small and extreme, so that the loops meet every edge."""
+    generator = np.random.default_rng(0)
+    groups = np.arange(16).repeat([1, 2, 3, 5, 8, 13, 40, 120] * 2)
+    labels = generator.random(len(groups)) < 0.4
+    scores = expit(generator.normal(labels) * np.where(groups < 8, 1, 40))
+    designs = {}, {"weights": generator.lognormal(0, 3, len(groups))}, {"prevalence": 0.01}
+    data = {"labels": labels, "groups": {"g": groups}, "replicates": 20, "max_points": 30}
+    return [dict(youden.report(scores=scores, **data, **design)) for design in designs]
+
+
 def all_kernels():
     modules = [module for name, module in sys.modules.items() if name.startswith("youden.")]
     return {item for module in modules for item in vars(module).values() if type(item) is Kernel}
@@ -53,11 +66,11 @@ def all_kernels():
 
 def test_as_written_or_compiled(monkeypatch):
     with compiler.warming_up():
-        compiled = results(3000)
+        compiled = results(3000), reports()
     for kernel in all_kernels():
         monkeypatch.setattr(kernel, "_compiled", {})
     monkeypatch.setattr(compiler._policy, "items_left", 10**9)
-    assert results(3000) == compiled
+    assert (results(3000), reports()) == compiled
     assert not any(kernel._compiled for kernel in all_kernels())
 
 
@@ -94,6 +107,27 @@ def test_average_precision_s_influences_are_its_derivatives_across_chunks(monkey
     assert measured.spread.variance == pytest.approx((variances * rows / (rows - 1)).sum(), 1e-5)
     found = np.array([measured.influence.positive, measured.influence.negative])
     assert found[is_held] == pytest.approx(slopes[is_held], abs=1e-8)
+
+
+@pytest.mark.parametrize("knots", [[-1, 2], [0, 0.01, 3], [-700, -3, -2.5, 0, 30]])
+def test_the_spline_s_basis_is_scipy_s_natural_one_with_straight_tails(knots):
+    knots = np.array(knots, float)
+    x = np.append(knots, np.linspace(knots[0] - 40, knots[-1] + 40, 500))
+    basis = np.empty((len(x), len(knots)))
+    spline.natural_basis(x, knots, basis)
+    natural = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
+    inside = x.clip(knots[0], knots[-1])
+    expected = natural(inside) + natural(inside, 1) * (x - inside)[:, np.newaxis]
+    np.testing.assert_allclose(basis, expected, rtol=1e-9, atol=1e-9)
+
+
+def test_a_number_s_type_is_the_one_annotated_whatever_comes_first():
+    def halved(values: np.ndarray, number: float) -> float:
+        return number / 2 + len(values)
+
+    kernel = Kernel(halved)
+    with compiler.warming_up():
+        assert [kernel(np.zeros(0), number) for number in (1, 1.5)] == [0.5, 0.75]
 
 
 def test_the_warm_up_leaves_nothing_to_compile(monkeypatch):

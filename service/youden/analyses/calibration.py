@@ -9,7 +9,7 @@ from youden.analyses.shared.population import Population
 from youden.analyses.shared.probabilities import class_sums, probabilities
 from youden.analyses.shared.provenance import provenance
 from youden.data.budget import Budget, Cost
-from youden.data.dataset import Dataset
+from youden.data.dataset import Dataset, Form
 from youden.data.submission import Needs
 from youden.schemas.endpoints.calibration import (
     CalibrationOptions,
@@ -23,6 +23,7 @@ from youden.stats.calibration.smooth import MOST_POINTS
 from youden.stats.inference.intervals import critical_value
 from youden.stats.measures.probabilities import OBSERVED_EXPECTED
 
+FORMS = frozenset[Form]({"rows", "two_samples", "summaries"})
 CERTAIN_AND_WRONG: Cause = (
     "undefined",
     "A score of exactly 0 or 1 was wrong, and has no finite logit. Scores are never clipped.",
@@ -30,13 +31,14 @@ CERTAIN_AND_WRONG: Cause = (
 SEPARATED: Cause = "undefined", "The scores separate the classes, or never vary: no line fits."
 NONE_EXPECTED: Cause = "undefined", OBSERVED_EXPECTED.undefined
 NO_CURVE: Cause = "undefined", "A few scores hold nearly all the weight: no smooth curve fits."
+_NOTHING = Calibration()
 
 
 def calibration(data: Dataset, options: CalibrationOptions, budget: Budget) -> CalibrationResult:
     tally = probabilities(data).tally(1)
     population = Population.of(data, tally, options)
     cause = population.cause(tally)
-    found, notes = Calibration(), []
+    found, notes = _NOTHING, []
     # One class has a Brier score and a log loss at its own prevalence, but at no other.
     if len(tally) and (cause is None or population.given is None):
         risks, z = Risks(tally, population.given), critical_value(options.confidence_level)
@@ -83,8 +85,6 @@ ENDPOINT = Analysis(
     options=CalibrationOptions,
     result=CalibrationResult,
     analyse=for_each_group(calibration),
-    needs=lambda options: Needs(
-        frozenset({"rows", "two_samples", "summaries"}), probabilities=True, bytes_per_row=128
-    ),
+    needs=lambda options: Needs(FORMS, probabilities=True, bytes_per_row=128),
     cost=lambda data, options: curve_cost(data, options.bins, 1) + Cost(points=MOST_POINTS),
 )

@@ -1,5 +1,7 @@
 """Net benefit at each threshold probability."""
 
+import math
+
 import numpy as np
 
 from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
@@ -30,16 +32,18 @@ def decision_curve(
     population = Population.of(data, tally, options)
     asked = np.array(options.at_thresholds) if options.at_thresholds else PERCENTS
     points, used = tally.locate(asked)
-    notes = [moved_threshold("thresholds")] if (used != asked).any() else []
-    # A threshold of 1 has infinite odds, so one that moved there keeps the odds that were asked.
-    used = np.where(used < 1, used, asked)
+    notes = []
+    if used is not asked and (used != asked).any():
+        notes.append(moved_threshold("thresholds"))
+        # A threshold of 1 has infinite odds, so one that moved there keeps those that were asked.
+        used = np.where(used < 1, used, asked)
     runs, points = _runs(tally, points)
     rates, prevalence = Curve.of(runs).rates(points), population.prevalence
     values, cause = net_benefit(*rates, prevalence, used), population.cause(tally)
     lower = upper = np.full(len(used), np.nan)
     if not tally.has_variance:
         cause = cause or NO_SAMPLE_SIZE
-    elif not np.isnan(values[0]):
+    elif not math.isnan(values[0]):
         limits = BenefitLimits(runs, points, used, population.given)
         lower, upper = limits.around(values, critical_value(options.confidence_level))
     result: DecisionCurveResult = {

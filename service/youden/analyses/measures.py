@@ -42,7 +42,12 @@ def measures(data: Dataset, options: MeasuresOptions, budget: Budget) -> Measure
             "Scores need a `threshold` or `top_k`. Or send `predictions`, or name a "
             "`prediction_column`."
         )
-    tally, table, used, notes = _classified(data, options)
+    return measures_at(data, options.threshold, options)
+
+
+def measures_at(data: Dataset, threshold: float | None, options: MeasuresOptions) -> MeasuresResult:
+    """With this threshold in place of the options' own."""
+    tally, table, used, notes = _classified(data, threshold, options)
     cells: Sequence[float | None] = [None] * 4 if tally is None else table.mass
     population = Population.of(data, tally, options)
     cause = population.cause(tally)
@@ -73,17 +78,17 @@ class _Classified(NamedTuple):
     notes: list[Note]
 
 
-def _classified(data: Dataset, options: MeasuresOptions) -> _Classified:
+def _classified(data: Dataset, threshold: float | None, options: MeasuresOptions) -> _Classified:
     if model := data.model(options.sign):
         options.refuse("top_k", because="a model has no rows to rank")
-        assert options.threshold is not None
+        assert threshold is not None
         refuse_intervals_of_model(options)
         notes = [Note("not_applicable", "confusion_matrix", "A model has no rows to count.")]
-        return _Classified(None, table_of_model(model, options.threshold), options.threshold, notes)
+        return _Classified(None, table_of_model(model, threshold), threshold, notes)
     if options.top_k is not None:
         return _top_rows(data.tally(options.sign), options.top_k)
-    tally, point, used = data.cut(options.threshold, options.sign)
-    notes = [] if used == options.threshold else [moved_threshold("threshold_used")]
+    tally, point, used = data.cut(threshold, options.sign)
+    notes = [] if used == threshold else [moved_threshold("threshold_used")]
     return _Classified(tally, ConfusionTable.at(tally, point), used, notes)
 
 

@@ -18,10 +18,12 @@ from youden.data.dataset import Dataset
 from youden.schemas.endpoints.roc import CurveLimits, RocOptions, RocResult
 from youden.schemas.results import Note
 from youden.stats.arrays import Floats
-from youden.stats.core.curve import Curve, largest_step, points_for
+from youden.stats.core.curve import Curve, points_for
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.binormal import Binormal
 from youden.stats.discrimination.tradeoff import Tradeoff
+from youden.stats.kernels.runs import NO_INTEGERS
+from youden.stats.kernels.thinning import largest_step
 
 
 class _Points(NamedTuple):
@@ -103,7 +105,7 @@ def _of_model(model: Binormal, options: RocOptions) -> _Points:
         return _Points(*model.rates(chosen), chosen)
     thresholds = model_thresholds(model, _most_points(options))
     fpr, tpr = model.rates(thresholds)
-    return _Points(fpr, tpr, thresholds, largest_step(fpr, tpr))
+    return _Points(fpr, tpr, thresholds, largest_step(fpr, tpr, NO_INTEGERS))
 
 
 def _curve_limits(

@@ -23,6 +23,7 @@ from youden.schemas.endpoints.thresholds import (
     ThresholdsOptions,
     ThresholdsResult,
 )
+from youden.schemas.options import Resampled
 from youden.schemas.results import Note
 from youden.stats.arrays import Floats, Indices
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
@@ -230,11 +231,15 @@ def thresholds(data: Dataset, options: ThresholdsOptions, budget: Budget) -> Thr
     return explained(result, search.cause)
 
 
-def thresholds_cost(data: Dataset, options: ThresholdsOptions) -> Cost:
+def _cost(data: Dataset, options: ThresholdsOptions) -> Cost:
+    return expected_cost(data, options, options.sign) if options.expected else Cost()
+
+
+def expected_cost(data: Dataset, options: Resampled, sign: int) -> Cost:
     """Replicates that were not asked for shrink to fit, so only the fewest are owed."""
-    if not options.expected or data.form == "binormal":
+    if data.form == "binormal":
         return Cost()
-    cells = expected_cells(data.n_entries(options.sign))
+    cells = expected_cells(data.n_entries(sign))
     replicates = options.replicates if "replicates" in options.given() else FEWEST_REPLICATES
     # Replicates are added up as they come, so none is kept in memory.
     return Cost(resampling=bootstrap_cost(data, [cells], replicates).resampling)
@@ -248,5 +253,5 @@ ENDPOINT = Analysis(
     result=ThresholdsResult,
     analyse=for_each_group(thresholds),
     needs=lambda options: Needs(bytes_per_row=64 if options.target is None else 96),
-    cost=thresholds_cost,
+    cost=_cost,
 )

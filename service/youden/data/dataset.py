@@ -125,10 +125,9 @@ class Dataset:
         points, used = tally.locate(np.array([threshold]))
         return tally, int(points[0]), float(used[0])
 
-    def as_probabilities(self) -> "Dataset | None":
-        """This data with its scores held to 0 and 1; None if they are no probabilities."""
-        if isinstance(self.source, Binormal):
-            return None
+    @cached_property
+    def _outside_unit(self) -> float:
+        """How far the scores reach past 0 or 1."""
         if isinstance(self.source, Cases):
             scores = self.sample.scores
             lowest, highest = float(scores.min(initial=0)), float(scores.max(initial=1))
@@ -137,12 +136,19 @@ class Dataset:
             # Scores of exactly 1 need a bin that reaches past it, but not by a whole bin of ten.
             highest = np.inf if tally.centres()[0] >= 1.1 else highest
         else:
-            return self
-        excess = max(-lowest, highest - 1)
-        if excess > PROBABILITY_SLACK:
+            return 0.0
+        return max(-lowest, highest - 1)
+
+    def as_probabilities(self) -> "Dataset | None":
+        """This data with its scores held to 0 and 1; None if they are no probabilities."""
+        if isinstance(self.source, Binormal) or self._outside_unit > PROBABILITY_SLACK:
             return None
-        if excess <= 0 or not isinstance(self.source, Cases):
+        if self._outside_unit <= 0 or not isinstance(self.source, Cases):
             return self
+        return self._held
+
+    @cached_property
+    def _held(self) -> "Dataset":
         held = replace(self)
         held.sample = replace(self.sample, scores=self.sample.scores.clip(0, 1))
         return held

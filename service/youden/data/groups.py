@@ -15,7 +15,7 @@ from youden.caching import cached_property
 from youden.data.budget import Budget
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset
-from youden.data.neighbours import Neighbours
+from youden.data.neighbours import MOST_GROUPS, Neighbours
 from youden.errors import TooLarge
 from youden.stats.arrays import Flags, Indices, Numbers, changes
 from youden.stats.core.grouping import partition
@@ -173,7 +173,9 @@ class Groups:
         return self.last_pass()
 
     def last_pass(self) -> Iterator[tuple[Key, Dataset]]:
-        """Keeps none that is not kept already. Many small ones would slow the garbage collector."""
+        """Of many groups, it keeps none: they would slow the garbage collector."""
+        if self._kept is None and len(self) <= MOST_GROUPS:  # a figure may read these again
+            self._kept = list(self._made())
         for group in self._made() if self._kept is None else self._kept:
             self._budget.checkpoint()
             yield group

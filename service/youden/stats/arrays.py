@@ -25,6 +25,8 @@ ONE_BLAS_THREAD = 8192
 
 def blocks(stop: int, first: int = 0) -> list[slice]:
     """Slices short enough that a chain of operations on one never leaves the cache."""
+    if first < stop <= BLOCK:
+        return [slice(first, stop)]
     return [slice(start, min(start + BLOCK, stop)) for start in range(first, stop, BLOCK)]
 
 
@@ -55,6 +57,28 @@ def changes(values: Numbers) -> Flags:
     is_start[:1] = True
     np.not_equal(values[1:], values[:-1], out=is_start[1:])
     return is_start
+
+
+def distinct(*parts: Numbers) -> Numbers:
+    """All their values, increasing. On a few, `np.unique` takes several times as long."""
+    values = np.concatenate(parts)
+    values.sort()
+    return values[changes(values)]
+
+
+def even_shares(count: int) -> Floats:
+    """Two or more, from 0 to 1, as `np.linspace` gives them in thrice the time."""
+    shares = np.arange(count, dtype=float)
+    shares *= 1 / (count - 1)
+    shares[-1] = 1
+    return shares
+
+
+def of_one_type(first: Numbers, second: Numbers) -> tuple[Numbers, Numbers]:
+    """Contiguous, and as floats if their types differ, so that a kernel needs few versions."""
+    if first.dtype != second.dtype:
+        first, second = first.astype(float), second.astype(float)
+    return np.ascontiguousarray(first), np.ascontiguousarray(second)
 
 
 def ratio(top: float, bottom: float) -> float:

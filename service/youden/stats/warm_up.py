@@ -4,12 +4,16 @@ from itertools import product
 
 import numpy as np
 
-from youden.stats.calibration.logistic import fit_logistic
+from youden.stats.calibration.benefit_limits import BenefitLimits
+from youden.stats.calibration.risks import Risks
+from youden.stats.calibration.smooth import smooth_calibration
 from youden.stats.core.counting import tally_around_positives, tally_follow_up, tally_rows
 from youden.stats.core.curve import Curve
 from youden.stats.core.sample import Sample
 from youden.stats.discrimination.auc import measure_auc
+from youden.stats.discrimination.binormal import Binormal
 from youden.stats.discrimination.concordance import measure_concordance
+from youden.stats.discrimination.fit import misses
 from youden.stats.discrimination.precision_recall import measure_average_precision
 from youden.stats.inference.variance import spread_of_rows
 from youden.stats.kernels.codes import Arrangement
@@ -44,12 +48,16 @@ def warm_up() -> None:
             with_labels(many, many > 0.5, 1)
             order_rows(many, 1)
         for tally in tallies:
-            Curve.of(tally)
+            curve = Curve.of(tally)
+            curve.max_error(curve.thinned(2))
             measure_average_precision(tally, None)
         for scores in shapes:
             paired = tally_rows(Sample(positive[: len(scores)], scores), 1, keep_rows=True)
             spread_of_rows(paired, measure_auc(paired).influence.by_row(paired), pooled=False)
-        fit_logistic(np.ones((FEW_ROWS, 1)), (distinct, distinct), np.zeros(1))
+        small = tallies[0]
+        smooth_calibration(Risks(small, None), 2.0, lambda: None)
+        BenefitLimits(small, counted[:1], distinct[:1], None).around(distinct[:1], 2.0)
+        misses(Binormal.latent(1.0, 1.0), small, 1.0)
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)
         for width in (np.int8, np.int16, np.int32, np.int64):
             Arrangement.by(counted % 2, 2).of(counted.astype(width))

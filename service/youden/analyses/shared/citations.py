@@ -1,5 +1,7 @@
 """The works that a methods paragraph may cite, by the words with which it cites them."""
 
+from functools import lru_cache
+
 WORKS = {
     "Agresti and Coull 1998": 'Agresti A, Coull BA. Approximate is better than "exact" for '
     "interval estimation of binomial proportions. Am Stat 1998;52:119.",
@@ -63,6 +65,7 @@ WORKS = {
 }
 
 
-def cited_in(text: str) -> list[str]:
+@lru_cache(maxsize=16)  # the groups of one report mostly have the same paragraph
+def cited_in(text: str) -> tuple[str, ...]:
     """The references of a text, in alphabetical order."""
-    return [reference for citation, reference in WORKS.items() if citation in text]
+    return tuple(reference for citation, reference in WORKS.items() if citation in text)

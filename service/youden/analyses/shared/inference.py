@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from youden.data.budget import Budget, Cost
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset
 from youden.schemas.fields import Request
-from youden.schemas.options import Inferred, Resampled
+from youden.schemas.options import CiMethod, Inferred, Resampled
 from youden.schemas.results import Binned, Intervals, Note
 from youden.stats.arrays import Floats
 from youden.stats.core.tally import Tally
@@ -19,6 +20,13 @@ from youden.stats.inference.measured import MOST_CELLS, Measured
 
 BYTES_PER_REPLICATE = 64
 """Each is kept, and copied as the batches are joined, shifted, filtered and sorted."""
+
+
+class HasIntervals(Protocol):
+    """Options that choose an interval's method. A report's do, and resample for other parts too."""
+
+    ci_method: CiMethod
+    replicates: int
 
 
 def interval_options(options: Inferred, tally: Tally | None) -> Intervals:
@@ -63,7 +71,7 @@ def percentile(value: float, replicates: Floats) -> tuple[Interval, float]:
     return Percentile(value, kept), float(kept.std(ddof=1)) if len(kept) > 1 else math.nan
 
 
-def interval_cost(data: Dataset, options: Inferred, sign: int) -> Cost:
+def interval_cost(data: Dataset, options: HasIntervals, sign: int) -> Cost:
     """Of one call of `infer` on a statistic of the whole curve."""
     if options.ci_method != "bootstrap" or data.form == "binormal":
         return Cost()

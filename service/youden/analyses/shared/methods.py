@@ -51,7 +51,7 @@ def methods_paragraph(reply: Reply, options: ReportOptions, data: Dataset) -> tu
             sentences += _matrix(options, is_plain=tally.is_plain, is_clustered=tally.is_clustered)
         sentences += _others(reply, options, has_intervals=tally.has_variance)
     text = " ".join(sentences)
-    return text, cited_in(text)
+    return text, list(cited_in(text))
 
 
 def _design(reply: Reply, options: ReportOptions, data: Dataset) -> Iterator[str]:
@@ -80,7 +80,7 @@ def _design(reply: Reply, options: ReportOptions, data: Dataset) -> Iterator[str
         yield "Estimates use the sampling weights, and variances are design-based."
     if tally.is_clustered:
         yield "Clusters, not rows, were taken as the independent units."
-    if tally.unresolved().any():
+    if tally.peaks is not None and tally.unresolved().any():
         yield (
             f"Scores were held in {len(tally):,} bins, and those of one bin counted as tied; the "
             "intervals of the areas were widened by the most that this can have moved them."

@@ -11,7 +11,7 @@ from youden.schemas.results import Design
 from youden.stats.core.tally import Tally
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Population:
     sampling: str
     given: float | None

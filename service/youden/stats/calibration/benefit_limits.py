@@ -16,6 +16,7 @@ from youden.stats.core.tally import Tally
 from youden.stats.inference.intervals import Interval, doubt, to_student
 from youden.stats.inference.mixture import Mixture
 from youden.stats.inference.variance import Influence, spread, unbiased
+from youden.stats.kernels.benefit import benefit_limits
 from youden.stats.kernels.crossings import cluster_products
 
 MOST_ANCHORS = 9
@@ -43,43 +44,29 @@ class BenefitLimits:
         self.mixture = mixture = Mixture(tally, prevalence)
         self.odds = thresholds / (1 - thresholds)
         """What a false positive costs."""
-        self.prices = np.ones((len(points), 2))
-        self.prices[:, 1] = self.odds
-        self.totals = np.array(mixture.totals)
+        self.prices, self.shares, self.sizes = np.empty((3, len(points), 2))
+        totals, prices = mixture.totals, mixture.class_shares
         if prevalence is None:
-            self.totals[:] = sum(mixture.totals)
-        else:
-            self.prices *= mixture.class_shares
-        flagged = np.empty((len(points), 2))
-        flagged[:, 0] = tally.positive.cumulative()[points]
-        flagged[:, 1] = tally.negative.cumulative()[points]
-        self.shares = np.minimum(flagged / self.totals, 1)
-        self.sizes: Floats = self.totals
-        self.dfs = np.inf, np.inf
-        self.correlation: Floats | float = 0.0
+            totals, prices = (totals[0] + totals[1],) * 2, (1.0, 1.0)
+        self.prices[:, 0], self.prices[:, 1] = prices[0], self.odds * prices[1]
+        self.sizes[:] = self.totals = np.array(totals)
+        self.shares[:, 0] = tally.positive.cumulative()[points] / totals[0]
+        self.shares[:, 1] = tally.negative.cumulative()[points] / totals[1]
+        np.minimum(self.shares, 1.0, out=self.shares)
+        self.dfs = math.inf, math.inf
+        self.correlation = np.zeros(len(points))
         if not tally.is_plain:
             self._allow_for_design()
         elif prevalence is None:
             odds = self.shares / np.maximum(1 - self.shares, _TINY)
-            self.correlation = -np.sqrt(np.minimum(odds[:, 0] * odds[:, 1], 1))
+            self.correlation -= np.sqrt(np.minimum(odds[:, 0] * odds[:, 1], 1.0))
 
     def around(self, values: Floats, z: float) -> tuple[Floats, Floats]:
         """The limits of these net benefits, at z normal deviates each way."""
-        squares = np.array([to_student(z, df) ** 2 for df in self.dfs])
-        padded = self.sizes + squares
-        centres = (self.shares * self.sizes + squares / 2) / padded
-        reach = np.sqrt(squares * centres * np.maximum(1 - centres, 0) / padded)
-        down = (self.shares - np.maximum(centres - reach, 0)) * self.prices
-        up = (np.minimum(centres + reach, 1) - self.shares) * self.prices
-
-        def combined(gained: Floats, lost: Floats) -> Floats:
-            return np.sqrt(
-                np.square(gained - lost) + 2 * (1 - self.correlation) * abs(gained * lost)
-            )
-
-        lower = np.maximum(values - combined(down[:, 0], up[:, 1]), -self.prices[:, 1])
-        upper = np.minimum(values + combined(up[:, 0], down[:, 1]), self.prices[:, 0])
-        return np.minimum(lower, values), np.maximum(upper, values)
+        limits, tables = np.empty((2, len(values))), (self.shares, self.sizes, self.prices)
+        deviates = to_student(z, self.dfs[0]), to_student(z, self.dfs[1])
+        benefit_limits(values, *tables, self.correlation, *deviates, limits)
+        return limits[0], limits[1]
 
     def _allow_for_design(self) -> None:
         tally, shares = self.tally, self.shares
@@ -109,7 +96,7 @@ class BenefitLimits:
         observed = np.where(bernoulli > 1e-12 * shares, variances, 0) / np.maximum(bernoulli, _TINY)
         observed *= np.nan_to_num([unbiased(size) for size in units], nan=1)
         weight = doubt(events)
-        self.sizes = 1 / np.maximum(
+        self.sizes[:] = 1 / np.maximum(
             observed + weight * np.maximum(1 / cautious - observed, 0), 1e-30
         )
         # Only the part of each variance that was seen can be shared.

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Indices, blocks
+from youden.stats.arrays import Floats, Indices, blocks, distinct
 from youden.stats.calibration.risks import Risks
+from youden.stats.confusion.exact import GuardedWilson
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
-from youden.stats.confusion.proportions import Proportion
 from youden.stats.confusion.table import ConfusionTable
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reliability:
     """A curve's points, from the lowest risk up."""
 
@@ -24,7 +24,8 @@ class Reliability:
 
     @classmethod
     def empty(cls) -> "Reliability":
-        return cls(*np.zeros((5, 0)))
+        nothing = np.zeros(0)
+        return cls(nothing, nothing, nothing, nothing, nothing)
 
     @property
     def errors(self) -> Floats:
@@ -33,37 +34,41 @@ class Reliability:
 
 def equal_bins(risks: Risks, bins: int) -> Indices:
     """Where bins of about equal mass start. Tied scores stay together."""
-    targets, passed = np.arange(bins) / bins - 1e-12, 0.0
-    starts = np.zeros(bins, np.intp)
+    targets = np.arange(bins) / bins - 1e-12
+    starts, passed = np.zeros(bins, np.intp), 0.0
     for block in blocks(len(risks)):
         mass = risks.mass[block]
         # Only a block in which a bin starts needs its running sum.
-        after = passed + mass.sum()
-        if ((targets > passed) & (targets <= after)).any():
+        after = passed + float(np.add.reduce(mass))
+        first, later = targets.searchsorted((passed, after), "right").tolist()
+        if first < later:
             starts += (passed + mass.cumsum() - mass / 2).searchsorted(targets)
         else:
-            starts[targets > after] += len(mass)
+            starts[later:] += len(mass)
         passed = after
-    return np.unique(starts[starts < len(risks)])
+    return distinct(starts[starts < len(risks)])
 
 
 def binned(risks: Risks, starts: Indices, z: float, checkpoint: Callable[[], None]) -> Reliability:
     """Of the runs of entries from each start to the next."""
-    tally, rates = risks.tally.merged(starts), []
+    rates: list[tuple[float | None, ...]] = []
     if risks.is_plain:
-        counts = zip(tally.positive.mass.tolist(), tally.negative.mass.tolist(), strict=True)
-        for hits, misses in counts:
-            rate = Proportion.of_trials(hits / (hits + misses), hits + misses)
-            rates.append(rate.estimate("auto", z))
+        sides = risks.tally.positive, risks.tally.negative
+        hits, misses = (np.add.reduceat(side.mass, starts).tolist() for side in sides)
+        for own, other in zip(hits, misses, strict=True):
+            share = own / (own + other)
+            rates.append((share, *GuardedWilson(share, own + other).limits(z)))
     else:
+        tally = risks.tally.merged(starts)
         for index in range(len(starts)):
             checkpoint()
             # A bin's observed rate is the PPV of the test "falls in this bin".
             table = ConfusionTable.at(tally, index + 1, start=index)
             measures = DiagnosticMeasures(table, risks.mixture.prevalence, Methods(z))
-            rates.append(measures.predictive_value(of_positive=True))
+            rate = measures.predictive_value(of_positive=True)
+            rates.append((rate.value, rate.lower, rate.upper))
     points = np.empty((5, len(starts)))
-    points[1:4] = np.array([(rate.value, rate.lower, rate.upper) for rate in rates], float).T
+    points[1:4] = np.array(rates, float).T
     points[4] = np.add.reduceat(risks.mass, starts)
     points[0] = np.add.reduceat(risks.expected, starts) / points[4]
     return Reliability(*points[:, ::-1].copy())

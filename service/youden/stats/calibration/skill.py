@@ -1,7 +1,6 @@
 """A loss as a share of the loss of predicting the prevalence for everyone."""
 
 import math
-from dataclasses import replace
 
 from youden.stats.calibration.losses import LARGE_LOSS, Dispersed
 from youden.stats.inference.intervals import Estimate, Widened, doubt
@@ -16,7 +15,7 @@ def scaled_brier(brier: Measured, mixture: Mixture, z: float) -> Estimate:
     positive, negative = mixture.class_shares
     share = _share_of_null(brier, mixture, (negative**2, positive**2), 1.0, z)
     negated = share.rescaled(-1, 1)
-    return replace(share, value=negated.value, lower=negated.upper, upper=negated.lower)
+    return Estimate(negated.value, negated.upper, negated.lower, share.standard_error)
 
 
 def normalized_entropy(log_loss: Measured, mixture: Mixture, z: float) -> Estimate:

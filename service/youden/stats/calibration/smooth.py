@@ -8,7 +8,7 @@ Regression Modeling Strategies, 2.4.5). ICI and E90 are Austin and Steyerberg's 
 import math
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from scipy.special import expit, logit
@@ -19,6 +19,7 @@ from youden.stats.calibration.reliability import Reliability, binned
 from youden.stats.calibration.risks import Risks
 from youden.stats.inference.intervals import to_student
 from youden.stats.inference.mixture import Terms
+from youden.stats.kernels import spline
 
 FOUR_KNOTS = np.array([0.05, 0.35, 0.65, 0.95])
 FIVE_KNOTS = np.array([0.05, 0.275, 0.5, 0.725, 0.95])
@@ -28,10 +29,10 @@ CLOSEST_KNOTS = 1e-3
 """As a share of their range. Closer ones, which ties give, would make the fit singular."""
 FEW_SCORES = 5
 """A spline could pass through so many, so each gets its own observed rate."""
-EVEN_POINTS = np.linspace(0, 1, 40)
+EVEN_POINTS = 40
 CROWDED_POINTS = np.arange(0.05, 1, 0.1)
 """The curve is read at even steps, and at these quantiles, since skewed risks crowd into a step."""
-MOST_POINTS = len(EVEN_POINTS) + len(CROWDED_POINTS) + 2
+MOST_POINTS = EVEN_POINTS + len(CROWDED_POINTS) + 2
 """With the scores 0 and 1."""
 FIRTH_ROUNDS = 3
 """Of finding leverages and refitting. More move the band by little beside its width."""
@@ -40,11 +41,10 @@ MOST_UNPENALISED_STEPS = 25
 """From Firth's fit, a maximum that takes more is as good as infinite."""
 TRACE = 0.02
 """Of the penalty, which then keeps the curve finite, and all but 0 or 1 where a class is absent."""
-_ROUNDING = 1e-9
-"""Keeps a quantile that falls just on a step from hanging on the last digit of a sum."""
+_NINE_TENTHS = np.array([0.9])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Smooth:
     curve: Reliability
     ici: float = math.nan
@@ -78,92 +78,80 @@ def smooth_calibration(risks: Risks, z: float, checkpoint: Callable[[], None]) -
     return Smooth(curve, *_distances(errors, mass))
 
 
-def spline_basis(x: Floats, knots: Floats) -> Floats:
-    """Columns whose coefficients are a natural cubic spline's values at its increasing knots."""
-    places = (np.concatenate((knots, x)) - knots[0]) / (knots[-1] - knots[0])
-    ticks = places[: len(knots)]
-    inside = np.minimum(places, 1)[:, np.newaxis]
-    # Past the last knot each cubic goes on as its tangent, and nothing large has to cancel.
-    past = np.maximum(inside - ticks[:-1], 0)
-    cubics = past * past * (past + 3 * (places[:, np.newaxis] - inside)) / (1 - ticks[:-1])
-    columns = np.ones((len(places), len(knots)))
-    columns[:, 1], columns[:, 2:] = places, cubics[:, :-1] - cubics[:, -1:]
-    return np.asarray(columns[len(knots) :] @ np.linalg.inv(columns[: len(knots)]))
-
-
 def knots_of(risks: Risks) -> Floats:
     """At quantiles of the logits with both classes counting equally, so each span has both."""
-    logits, (hits, misses) = risks.logits[::-1], risks.shares
+    logits, (hits, misses), shares = risks.logits, risks.shares, risks.mixture.class_shares
     is_large = min(np.count_nonzero(hits), np.count_nonzero(misses)) >= FIVE_KNOTS_FROM
-    shares = risks.mixture.class_shares
-    balanced = (hits / shares[0] + misses / shares[1])[::-1]
-    knots = _quantiles(logits, balanced, FIVE_KNOTS if is_large else FOUR_KNOTS)
+    balanced = hits / shares[0] + misses / shares[1]
+    knots = _quantiles(logits, balanced, FIVE_KNOTS if is_large else FOUR_KNOTS).tolist()
     if knots[0] == knots[-1]:
-        return np.array([logits[0], max(logits[-1], logits[0] + CLOSEST_KNOTS)])
-    is_apart = knots[1:] - knots[:-1] > CLOSEST_KNOTS * (knots[-1] - knots[0])
-    return np.concatenate((knots[:1], knots[1:][is_apart]))
+        return np.array([logits[-1], max(logits[0], logits[-1] + CLOSEST_KNOTS)])
+    closest = CLOSEST_KNOTS * (knots[-1] - knots[0])
+    return np.array([knots[0], *(high for low, high in pairwise(knots) if high - low > closest)])
 
 
 def _spline(
     risks: Risks, z: float, checkpoint: Callable[[], None]
 ) -> tuple[Reliability, Floats] | None:
     """The curve over the uncertain entries, and its value at each of them."""
-    scores, mass = risks.scores[risks.uncertain][::-1], risks.mass[risks.uncertain][::-1]
-    even = np.minimum(scores[0] + (scores[-1] - scores[0]) * EVEN_POINTS, scores[-1])
-    even[-1] = scores[-1]
-    predicted = np.sort(np.concatenate((even, _quantiles(scores, mass, CROWDED_POINTS))))
-    # A quantile can fall on an even step but for rounding.
-    predicted = predicted[np.append(predicted[:-1] < predicted[1:] * (1 - _ROUNDING), True)]
-    knots, at = knots_of(risks), logit(predicted)
-    basis = spline_basis(np.concatenate((risks.logits, at)), knots)
-    basis, read = basis[: len(scores)], basis[len(scores) :]
-    penalised, added = _firth(risks, basis)
+    scores, mass = np.ascontiguousarray(risks.scores[risks.uncertain]), risks.mass[risks.uncertain]
+    crowded, predicted = _quantiles(scores, mass, CROWDED_POINTS), np.empty(MOST_POINTS)
+    predicted = predicted[: spline.reading_points(scores, crowded, EVEN_POINTS, predicted)]
+    knots, at, logits = knots_of(risks), logit(predicted), risks.logits
+    basis = np.empty((len(logits) + len(at), len(knots)))
+    spline.natural_basis(np.concatenate((logits, at)), knots, basis)
+    basis, read = basis[: len(logits)], basis[len(logits) :]
+    penalised, padded = _firth(risks, basis)
     if penalised is None:
         return None
     start, (hits, misses) = penalised.coefficients, risks.shares
     best = fit_logistic(basis, risks.shares, start, most_steps=MOST_UNPENALISED_STEPS)
     if best is None:
-        nearly = hits + TRACE * added[0], misses + TRACE * added[1]
+        nearly = hits + TRACE * (padded[0] - hits), misses + TRACE * (padded[1] - misses)
         best = fit_logistic(basis, nearly, start) or penalised
 
-    variance = ((read @ expected_covariance(risks, penalised)) * read).sum(1)
+    variance = _variances(read, expected_covariance(risks, penalised))
     deviates: Floats | float = z
     if not risks.is_plain:
         covariance, effects, dfs = _sandwich_covariance(risks, penalised, checkpoint)
-        seen = ((read @ covariance) * read).sum(1)
+        seen = _variances(read, covariance)
         variance = np.maximum(seen, variance * np.interp(at, knots, effects))
         deviates = np.interp(at, knots, [to_student(z, df) for df in dfs])
-    centres, reach = (read @ start, read @ best.coefficients), deviates * np.sqrt(variance.clip(0))
-    observed = expit(centres[1])
     # Where a class is scarce the penalty pulls towards a half, so the band goes round both fits.
-    lower, upper = expit(np.minimum(*centres) - reach), expit(np.maximum(*centres) + reach)
+    found, reach = np.zeros((4, len(at))), deviates * np.sqrt(np.maximum(variance, 0.0))
+    spline.band(read, best.coefficients, start, reach, found)
+    observed, lower, upper, share = found
     # As for a proportion of 0, nothing rules out a risk of 0 below the last positive.
-    lower[at < risks.logits[hits > 0].min(initial=np.inf) - _ROUNDING] = 0
-    upper[at > risks.logits[misses > 0].max(initial=-np.inf) + _ROUNDING] = 1
-    nearest = (predicted[1:] + predicted[:-1]).searchsorted(2 * scores * (1 - _ROUNDING))
-    share = np.bincount(nearest, mass, len(predicted)).astype(float, copy=False)
-    return Reliability(predicted, observed, lower, upper, share), expit(basis @ best.coefficients)
+    of_hits, of_misses = logits[hits > 0], logits[misses > 0]
+    lower[at < (of_hits[-1] - spline.ROUNDING if len(of_hits) else np.inf)] = 0
+    upper[at > (of_misses[0] + spline.ROUNDING if len(of_misses) else -np.inf)] = 1
+    spline.add_to_nearest(scores, mass, predicted, share)
+    fitted = expit(basis.dot(best.coefficients))
+    return Reliability(predicted, observed, lower, upper, share), fitted
 
 
 def _firth(risks: Risks, basis: Floats) -> tuple[Fit | None, Terms]:
-    """The fit with Firth's (1993) penalty, which is always finite, and the shares that it adds.
+    """The fit with Firth's (1993) penalty, which is always finite, and the shares that it fits.
 
     Each entry gains half its leverage in rows of each class (Heinze and Schemper 2002, Stat Med
     21:2409). Wald's band around the unpenalised fit would be 0 to 1 wherever a class is absent.
     """
-    (hits, misses), (positive, negative) = risks.shares, risks.row_shares
-    # The first leverages are those of a flat curve.
-    shares = added = hits + misses, hits + misses
-    fit = fit_logistic(basis, shares, np.zeros(basis.shape[1]))
+    seen, rows, shares = risks.shares, risks.row_shares, np.empty((2, len(basis)))
+    padded = shares[0], shares[1]
+    shares[:] = seen[0] + seen[1]  # the first leverages are those of a flat curve
+    fit = fit_logistic(basis, padded, np.zeros(basis.shape[1]))
     for _ in range(FIRTH_ROUNDS):
         if fit is None:
             break
-        weights = (shares[0] + shares[1]) * fit.fitted * (1 - fit.fitted)
-        halves = (((basis @ fit.inverse) * basis).sum(1) * weights).clip(0, 1) / 2
-        added = halves * positive, halves * negative
-        shares = hits + added[0], misses + added[1]
-        fit = fit_logistic(basis, shares, fit.coefficients, tolerance=FIRTH_TOLERANCE)
-    return fit, added
+        spline.add_leverages(basis, fit.inverse, fit.fitted, *seen, *rows, shares)
+        fit = fit_logistic(basis, padded, fit.coefficients, tolerance=FIRTH_TOLERANCE)
+    return fit, padded
+
+
+def _variances(basis: Floats, covariance: Floats) -> Floats:
+    found = np.empty(len(basis))
+    spline.variances_at(basis, np.ascontiguousarray(covariance), found)
+    return found
 
 
 def _sandwich_covariance(
@@ -182,10 +170,11 @@ def _sandwich_covariance(
 
 
 def _distances(errors: Floats, mass: Floats) -> tuple[float, float]:
-    order = errors.argsort()
-    return dot(mass, errors), float(_quantiles(errors[order], mass[order], np.array(0.9)))
+    order = errors.argsort()[::-1]
+    return dot(mass, errors), _quantiles(errors[order], mass[order], _NINE_TENTHS).item()
 
 
-def _quantiles(increasing: Floats, mass: Floats, shares: Floats) -> Floats:
-    passed = mass.cumsum()
-    return np.asarray(increasing[passed.searchsorted((shares - _ROUNDING) * passed[-1])])
+def _quantiles(decreasing: Floats, mass: Floats, shares: Floats) -> Floats:
+    found = np.empty(len(shares))
+    spline.quantiles(decreasing, mass, shares, found)
+    return found

@@ -46,21 +46,22 @@ class GuardedWilson(Wilson):
     """
 
     def limits(self, z: float) -> tuple[float, float]:
-        lower, upper = Wilson.limits(self, z)
-        size = size_after_df(self.size, z, self.df)
-        hits, misses, tail = (
-            self.value * size,
-            (1 - self.value) * size,
-            MOST_MISSED * normal_tail(z),
-        )
-        if hits and binomial_tail(hits, misses, special.logit(lower)) > tail:
-            lower = min(lower, special.expit(_lowest_logit(hits, misses, tail)))
-        if misses and binomial_tail(misses, hits, -special.logit(upper)) > tail:
-            upper = max(upper, special.expit(-_lowest_logit(misses, hits, tail)))
-        return lower, upper
+        return _guarded_limits(self.value, self.size, self.df, z)
 
     def deviate(self, null: float) -> float:
         return Interval.deviate(self, null)
+
+
+@lru_cache(maxsize=4096)  # small groups, and the bins of their curves, have the same few counts
+def _guarded_limits(value: float, size: float, df: float, z: float) -> tuple[float, float]:
+    lower, upper = Wilson(value, size, df).limits(z)
+    size, tail = size_after_df(size, z, df), MOST_MISSED * normal_tail(z)
+    hits, misses = value * size, (1 - value) * size
+    if hits and binomial_tail(hits, misses, special.logit(lower)) > tail:
+        lower = min(lower, special.expit(_lowest_logit(hits, misses, tail)))
+    if misses and binomial_tail(misses, hits, -special.logit(upper)) > tail:
+        upper = max(upper, special.expit(-_lowest_logit(misses, hits, tail)))
+    return float(lower), float(upper)
 
 
 def binomial_tail(hits: float, misses: float, logit: float) -> float:
@@ -72,7 +73,7 @@ def binomial_tail(hits: float, misses: float, logit: float) -> float:
     return special.betaincc(misses + 1, hits, special.expit(-logit))
 
 
-@lru_cache(maxsize=4096)  # small groups, and a rate and its complement, ask for the same counts
+@lru_cache(maxsize=4096)  # a rate and its complement ask for the same counts
 def _lowest_logit(hits: float, misses: float, tail: float) -> float:
     """The rate at which so many hits or more have this chance.
 

@@ -99,7 +99,7 @@ class ConfusionTable:
         if self.squared is None:
             return Proportion(value)
         if self.is_plain:
-            return Proportion(value, total, variance=value * (1 - value) / total)
+            return Proportion(value, total, math.inf, value * (1 - value) / total)
 
         hit_squared, miss_squared = _sum(self.squared, hits), _sum(self.squared, misses)
         variance = (hit_squared * (1 - value) ** 2 + miss_squared * value**2) / total / total
@@ -130,4 +130,4 @@ class ConfusionTable:
 
 
 def _sum(cells: list[float], chosen: Cells) -> float:
-    return sum([cells[cell] for cell in chosen])
+    return sum(map(cells.__getitem__, chosen))

@@ -170,21 +170,25 @@ class Tally:
     def thresholds(self, points: Indices) -> Floats:
         """A finite threshold that reproduces each point."""
         thresholds = self.scores(np.maximum(points - 1, 0))
-        top = self.scores(slice(1))[0] if self.peaks is None else self.peaks[0]
-        thresholds[points == 0] = self._just_past(np.array(top))
+        if np.count_nonzero(points) < len(points):
+            top = self.scores(slice(1)) if self.peaks is None else self.peaks[:1]
+            thresholds[points == 0] = self._just_past(top)
         return thresholds
 
     def _just_past(self, scores: Floats) -> Floats:
         """The nearest finite thresholds that these scores do not reach."""
+        as_doubles = np.nextafter(scores, self.sign * LARGEST)
+        if self.precision is np.float64:
+            return as_doubles
         with np.errstate(over="ignore"):
             past = np.nextafter(scores.astype(self.precision), self.precision(self.sign * math.inf))
-        return np.where(np.isinf(past), np.nextafter(scores, self.sign * LARGEST), past)
+        return np.where(np.isinf(past), as_doubles, past)
 
     def locate(self, thresholds: Floats) -> tuple[Indices, Floats]:
         """Each threshold's point, and the threshold used: inside a bin, its nearer edge."""
         scores = self.scores(slice(None))
         rounded = in_precision(thresholds, self.precision)
-        points = np.searchsorted(scores * -self.sign, rounded * -self.sign, side="right")
+        points = (scores * -self.sign).searchsorted(rounded * -self.sign, "right")
         if self.peaks is None or not len(self):
             return points, thresholds
         entry = np.minimum(points, len(self) - 1)

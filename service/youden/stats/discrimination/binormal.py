@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from youden.stats.arrays import LARGEST, Floats, dot, dot_squares
+from youden.stats.arrays import LARGEST, Floats, distinct, dot, dot_squares
 from youden.stats.core.tally import ClassCounts
 from youden.stats.discrimination.partial_auc import Region
 from youden.stats.discrimination.precision_recall import precision_at
 from youden.stats.inference.intervals import normal_tail
 
+_ENDS = np.array([-LARGEST, LARGEST])
 _KNOTS = np.linspace(-12, 12, 97)
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 
@@ -28,14 +29,18 @@ class Normal:
 
     def standardised(self, scores: Floats) -> Floats:
         """Standard scores. Halves keep the distance between any two doubles finite."""
+        halves = scores * 0.5
+        halves -= self.mean / 2
+        halves -= self.lost() / 2
         with np.errstate(over="ignore"):
-            return 2 * ((scores / 2 - self.mean / 2 - self.lost() / 2) / self.sd)
+            halves /= self.sd
+            return np.add(halves, halves, out=halves)
 
     def at(self, deviates: Floats) -> Floats:
         """The finite scores nearest these standard scores."""
         with np.errstate(over="ignore"):
-            halves = self.mean / 2 + (self.lost() / 2 + self.sd * (deviates / 2))
-            return np.asarray(np.clip(2 * halves, -LARGEST, LARGEST))
+            halves = self.mean / 2 + (self.lost() / 2 + self.sd * (deviates * 0.5))
+            return (halves + halves).clip(-LARGEST, LARGEST)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +102,7 @@ class Binormal:
 
     @property
     def separation(self) -> float:
-        return self.a / math.hypot(1, self.b)
+        return separation(self.a, self.b)
 
     @property
     def auc(self) -> float:
@@ -123,7 +128,7 @@ class Binormal:
         """Up to so many thresholds from (0, 0) to (1, 1), through both classes and their tails."""
         deviates = _spread_deviates((points - 2) // 2)
         inner = [side.at(deviates) for side in (self.positive, self.negative)]
-        return np.unique(np.concatenate([*inner, [-LARGEST, LARGEST]]))[:: -self.sign].copy()
+        return distinct(*inner, _ENDS)[:: -self.sign].copy()
 
     def partial_area(self, region: Region) -> float:
         """The area divided by the region's width."""
@@ -140,11 +145,16 @@ class Binormal:
         return min(_expectation(precision, a, b, math.inf), 1.0)
 
 
+def separation(a: float, b: float) -> float:
+    """The AUC's normal deviate."""
+    return a / math.hypot(1, b)
+
+
 def _spread_deviates(count: int) -> Floats:
     """Close together within 2 of 0, where most of a class lies, and reaching out to 8."""
-    spacing = np.arange(1 - count, count, 2) / (count + 1)
+    spacing = np.arange(1.0 - count, count, 2) / (count + 1)
     squares = spacing * spacing
-    return spacing * (2.5 + 5.5 * squares * squares)
+    return np.asarray(spacing * (2.5 + 5.5 * squares * squares))
 
 
 def _expectation(function: Callable[[Floats], Floats], a: float, b: float, upto: float) -> float:

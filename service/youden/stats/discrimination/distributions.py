@@ -1,32 +1,34 @@
 """Each class's scores as a histogram, on edges that both share."""
 
+import math
+
 import numpy as np
 
-from youden.stats.arrays import LARGEST, Floats, Indices
+from youden.stats.arrays import LARGEST, Floats, distinct, even_shares
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.binormal import Binormal
 from youden.stats.discrimination.score_axis import FARTHEST, LINEAR, ScoreAxis
+from youden.stats.kernels.runs import running_sums
 
 Histograms = tuple[Floats, Floats, Floats]
 """k + 1 edges; then each class's underflow, its k bins and its overflow."""
 OUTLYING = 0.0005
 """This share of a class at each end may fall outside the edges, so that outliers hide nothing."""
+_INNER = np.array([OUTLYING, 1 - OUTLYING])
 
 
 def histograms(tally: Tally, bins: int, axis: ScoreAxis = LINEAR) -> Histograms:
     """At most so many bins: even ones on the axis, or for binned data whole runs of its own."""
     step = -tally.sign
     scores = tally.scores(slice(None))[::step]
-    sums = [np.append(0, side.mass[::step].cumsum()) for side in (tally.positive, tally.negative)]
-    inner: list[Indices] = [
-        np.searchsorted(
-            mass, (mass[-1] * np.array([OUTLYING, 1 - OUTLYING])).astype(mass.dtype), "right"
-        )
+    sums = [running_sums(side.mass[::step]) for side in (tally.positive, tally.negative)]
+    inner = [
+        mass.searchsorted((_INNER * mass.item(-1)).astype(mass.dtype), "right").tolist()
         for mass in sums
         if mass[-1]
     ]
-    first = int(min(pair[0] for pair in inner)) - 1
-    last = min(int(max(pair[1] for pair in inner)), len(scores)) - 1
+    first = min(pair[0] for pair in inner) - 1
+    last = min(max(pair[1] for pair in inner), len(scores)) - 1
     if tally.peaks is None:
         # Infinite scores lie outside the edges, unless there are no others.
         first += first < last and scores[first] == -LARGEST
@@ -35,8 +37,9 @@ def histograms(tally: Tally, bins: int, axis: ScoreAxis = LINEAR) -> Histograms:
     else:
         scores, highs = (scores, tally.peaks[::step])[:: tally.sign]
         edges = _own_edges(scores[first : last + 1], highs[first : last + 1], bins, axis)
-    places = np.concatenate(([0], np.searchsorted(scores, edges), [len(scores)]))
-    return edges, np.diff(sums[0][places]).astype(float), np.diff(sums[1][places]).astype(float)
+    places = np.concatenate(([0], scores.searchsorted(edges), [len(scores)]))
+    positive, negative = (mass[places].astype(float, copy=False) for mass in sums)
+    return edges, positive[1:] - positive[:-1], negative[1:] - negative[:-1]
 
 
 def histograms_of_model(model: Binormal, bins: int) -> Histograms:
@@ -49,15 +52,16 @@ def histograms_of_model(model: Binormal, bins: int) -> Histograms:
 
 def _even_edges(scores: Floats, bins: int, axis: ScoreAxis, *, ratings: bool = True) -> Floats:
     low, high = float(scores[0]), float(scores[-1])
-    is_short = axis is LINEAR and high - low < bins and abs(high) < 2**50
+    is_short = axis is LINEAR and high - low < bins and abs(high) < 2**50 and low.is_integer()
     if ratings and is_short and (scores == np.rint(scores)).all():
         return np.arange(low - 0.5, high + 1)
-    ends = np.array([low, high])
-    start, end = ends if axis is LINEAR else axis.forward(ends.clip(-FARTHEST, FARTHEST))
-    shares = np.linspace(0, 1, bins + 1)
-    edges = np.clip(axis.inverse(start * (1 - shares) + end * shares), low, high)
-    edges[0], edges[-1] = low, np.nextafter(high, LARGEST)
-    return np.unique(edges)
+    start, end = low, high
+    if axis is not LINEAR:
+        start, end = axis.forward(np.clip([low, high], -FARTHEST, FARTHEST))
+    shares = even_shares(bins + 1)
+    edges = axis.inverse(start * (1 - shares) + end * shares).clip(low, high)
+    edges[0], edges[-1] = low, math.nextafter(high, LARGEST)
+    return distinct(edges)
 
 
 def _own_edges(lows: Floats, highs: Floats, bins: int, axis: ScoreAxis) -> Floats:

@@ -10,24 +10,23 @@ from scipy.special import ndtr, ndtri
 from youden.stats.arrays import LARGEST, Floats
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
-from youden.stats.discrimination.binormal import Binormal, Normal, moments
+from youden.stats.discrimination.binormal import Binormal, Normal, moments, separation
 from youden.stats.discrimination.partial_auc import Region
 from youden.stats.inference.intervals import Interval, Wald, normal_tail, to_student
 from youden.stats.inference.variance import Influence, Spread, spread
+from youden.stats.kernels.misfit import farthest_point
 
 MOST_OUTSIDE = 0.01
 """With more of a class in open-ended bins, its moments are unknown."""
 JUDGED_POINTS = 200
 """A fit is held against so many points of the empirical curve."""
-NEGLIGIBLE_MISFIT = 0.01
-"""A gap in a rate that no figure shows, however sure a large sample makes it."""
 UNKNOWN_SIZE = 1e6
 MOST_MISFIT = 1.65, 0.18
 """In standard errors: so many, and so many more for each unit of the log of the smaller class,
 since a finer curve has more places to stray. Set so that under 3% of binormal samples pass it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Fit:
     model: Binormal
     covariance: Floats
@@ -44,17 +43,17 @@ class Fit:
         """The whole or the normalized area, by the delta method on the probit scale."""
 
         def probit(a: float, b: float) -> float:
-            model = Binormal.latent(a, b)
             if region is None:
-                return model.separation
-            return float(ndtri(min(max(model.partial_area(region), 1e-300), 1 - 1e-16)))
+                return separation(a, b)
+            area = Binormal.latent(a, b).partial_area(region)
+            return float(ndtri(min(max(area, 1e-300), 1 - 1e-16)))
 
         a, b, step = self.model.a, self.model.b, 1e-5
         by_a = (probit(a + step, b) - probit(a - step, b)) / (2 * step)
         by_b = (probit(a, b * (1 + step)) - probit(a, b * (1 - step))) / (2 * step * b)
         gradient = np.array([by_a, by_b])
         observed = self.observed(gradient)
-        variance = abs(float(gradient @ self.covariance @ gradient))
+        variance = abs(float(gradient.dot(self.covariance).dot(gradient)))
         if not self.is_model_based:
             variance = max(observed.variance, variance * observed.design_effect)
         centre, error = probit(a, b), math.sqrt(variance)
@@ -117,18 +116,19 @@ def fit_moments(tally: Tally, known: tuple[Normal, Normal] | None = None) -> Fit
     a, b = model.a, model.b
     if not (abs(a) < 1e50 and 1e-50 < b < 1e50):
         return None
-    # In a class's standard score z, a row moves the mean by z and the sd by (z^2 - 1) / 2. These
-    # are each class's moves of (a, b) for each unit of z, and of z^2 - 1.
-    linear = np.array([[tally.sign, 0], [-tally.sign * b, 0]])
-    quadratic = np.array([[-a / 2, -b / 2], [0, b / 2]])
-    shares = np.array([[1 / max(side.size - 1, 1e-9)] for side in sides])
-    covariance = linear.T @ (shares * linear) + 2 * quadratic.T @ (shares * quadratic)
+    # In a class's standard score z, a row moves the mean by z and the sd by (z^2 - 1) / 2. So a
+    # positive moves a by z - a (z^2 - 1) / 2 and b by -b (z^2 - 1) / 2, and a negative moves a by
+    # -b z and b by b (z^2 - 1) / 2. The variance of z^2 - 1 is 2.
+    of_positive, of_negative = (1 / max(side.size - 1, 1e-9) for side in sides)
+    of_a, shared = of_positive * (1 + a * a / 2) + of_negative * b * b, of_positive * a * b / 2
+    covariance = np.array([[of_a, shared], [shared, (of_positive + of_negative) * b * b / 2]])
 
     def observed(gradient: Floats) -> Spread:
+        by_a, by_b = gradient.tolist()
+        linear = tally.sign * by_a, -tally.sign * b * by_a
+        quadratic = -(a * by_a + b * by_b) / 2, b * by_b / 2
         influences = []
-        for side, normal, first, second in zip(
-            sides, normals, linear @ gradient, quadratic @ gradient, strict=True
-        ):
+        for side, normal, first, second in zip(sides, normals, linear, quadratic, strict=True):
             z = normal.standardised(scores).clip(-1e30, 1e30)
             influences.append((z * (first + second * z) - second) / side.total)
         return spread(tally, Influence(influences[0], influences[1]))
@@ -142,24 +142,10 @@ def misses(model: Binormal, tally: Tally, design_effect: float) -> bool:
     if not tally.has_variance:  # with no size to tell what chance explains, any visible gap counts
         sizes = UNKNOWN_SIZE, UNKNOWN_SIZE
     most = MOST_MISFIT[0] + MOST_MISFIT[1] * math.log(max(min(sizes), 1))
-    return misfit(model, Curve.of(tally), sizes) > most
-
-
-def misfit(model: Binormal, curve: Curve, sizes: tuple[float, float]) -> float:
-    """How many standard errors the empirical curve's farthest point lies from the model's curve.
-
-    On the arcsine scale each rate has the same error everywhere, so this is a plain distance.
-    `sizes` are the effective numbers of positives and of negatives.
-    """
-    rows = np.maximum(sizes, 1)[:, np.newaxis]
-    # Counts come in whole rows, so each is moved half a row from an end, or toward the model.
-    half = 0.5 / rows
-    seen = np.array(curve.rates(curve.thinned(JUDGED_POINTS))[::-1])
-    tpr, fpr = seen.clip(half, 1 - half)
-    fitted = np.array([model.tpr_at(fpr), model.fpr_at(tpr)])
-    is_visible = (abs(seen - fitted) > NEGLIGIBLE_MISFIT).any(0)
-    seen += (fitted - seen).clip(-half, half)
-    gaps = np.arcsin(np.sqrt(seen.clip(0, 1))) - np.arcsin(np.sqrt(fitted))
-    up, across = 2 * np.sqrt(rows) * abs(gaps[:, is_visible])
-    # The height of the right triangle that the two gaps make with the curve.
-    return float((up * across / (np.hypot(up, across) + 1e-300)).max(initial=0.0))
+    positives, negatives = max(sizes[0], 1.0), max(sizes[1], 1.0)
+    curve = Curve.of(tally)
+    fpr, tpr = curve.rates(curve.thinned(JUDGED_POINTS))
+    # A rate of 0 or 1 has no deviate, so it is moved half a row from its end.
+    fitted_tpr = model.tpr_at(fpr.clip(0.5 / negatives, 1 - 0.5 / negatives))
+    fitted_fpr = model.fpr_at(tpr.clip(0.5 / positives, 1 - 0.5 / positives))
+    return farthest_point(tpr, fpr, fitted_tpr, fitted_fpr, positives, negatives) > most

@@ -76,7 +76,7 @@ def optimum_limits(
     tally: Tally, curve: Curve, criterion: Criterion, chosen: int, z: float
 ) -> tuple[int, int]:
     """The first and the last point that may be the best, for a criterion with no target."""
-    points = np.union1d(curve.around(chosen, MOST_RIVALS), curve.thinned(MOST_RIVALS))
+    points = curve.near_and_far(chosen, MOST_RIVALS, MOST_RIVALS)
     fpr, tpr = curve.rates(points)
     merit, place = criterion.merit(fpr, tpr), int(np.searchsorted(points, chosen))
     # Half a row from the corner, where the distance to it has no gradient.
@@ -111,7 +111,7 @@ def ppv_limits(
 ) -> tuple[tuple[int, int], tuple[float, float]]:
     """The first and last point that may be the last to meet a PPV; and limits of its TPR."""
     tally, curve = tradeoff.tally, tradeoff.curve
-    points = np.union1d(curve.around(chosen, MOST_RIVALS), curve.thinned(MOST_RIVALS))
+    points = curve.near_and_far(chosen, MOST_RIVALS, MOST_RIVALS)
     gain = (1 - criterion.target) * criterion.prevalence
     loss = criterion.target * (1 - criterion.prevalence)
     contest = _Contest(tally, curve, points, 0, *(np.full(len(points), x) for x in (gain, loss)))

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Indices, blocks
+from youden.stats.arrays import Floats, Indices, blocks, dot
 from youden.stats.core.curve import Curve
 from youden.stats.core.tally import Tally
 from youden.stats.discrimination.binormal import Binormal
@@ -165,7 +165,7 @@ def _cell_edges(curve: Curve, chosen: int) -> Indices:
     if expected_cells(len(curve) - 1) == len(curve) - 1:
         return np.arange(len(curve))
     steps = math.ceil(math.log(len(curve), CELL_GROWTH)) + 1
-    return np.union1d(curve.around(chosen, steps), curve.thinned(COARSE_CELLS))
+    return curve.near_and_far(chosen, steps, COARSE_CELLS)
 
 
 def expected_rates(
@@ -183,22 +183,26 @@ def expected_rates(
     """
     resampler = Resampler([tally], [_cell_edges(curve, chosen)], pooled=False)
     affordable = max(most_work / resampler.work_per_replicate, FEWEST_REPLICATES)
-    plan = replace(plan, replicates=int(min(plan.replicates, affordable)))
+    if affordable < plan.replicates:
+        plan = replace(plan, replicates=int(affordable))
 
-    flagged, unseen = np.zeros(2), np.zeros(2)
+    flagged, unseen = [0.0, 0.0], [0.0, 0.0]
     for drawn in resampler.draws(plan):
-        hits, alarms = (mass.cumsum(-1) for mass in resampler.masses(drawn))
+        positive, negative = resampler.masses(drawn)
+        hits, alarms = positive.cumsum(-1), negative.cumsum(-1)
         merit = criterion.merit(alarms / alarms[:, -1:], hits / hits[:, -1:])
-        merit[(hits + alarms) == 0] = -np.inf
-        attained = np.flatnonzero(merit.max(-1) > -np.inf)
         # A cell that missed the draw ties with the one before it, but is no observed score.
-        merit[:, 1:][(hits[:, 1:] == hits[:, :-1]) & (alarms[:, 1:] == alarms[:, :-1])] = -np.inf
-        picks = criterion.pick(merit)
+        merit = np.where(positive + negative > 0, merit, -np.inf)
+        first, last = criterion.pick(merit)
+        cells, is_attained = np.arange(merit.shape[1])[:, np.newaxis], merit.max(-1) > -np.inf
+        # Each cell's share that is flagged, over the first and the last of the optima.
+        shares = np.add(cells <= first, cells <= last, dtype=float) * (is_attained / 2)
         for index, mass in enumerate(resampler.masses(resampler.left_out(drawn))):
-            above = mass.cumsum(-1)
-            flagged[index] += sum(above[attained, pick[attained]].sum() for pick in picks) / 2
-            unseen[index] += above[attained, -1].sum()
+            flagged[index] += dot(shares.ravel(), mass.T.ravel())
+            unseen[index] += dot(is_attained, mass.sum(-1))
     # A class of one row is never left out.
-    totals = np.array([tally.positive.total, tally.negative.total])
-    tpr, fpr = flagged / np.where(unseen > 1e-20 * totals, unseen, np.nan)
-    return float(tpr), float(1 - fpr), plan.replicates
+    tpr, fpr = (
+        own / left if left > 1e-20 * side.total else math.nan
+        for own, left, side in zip(flagged, unseen, (tally.positive, tally.negative), strict=True)
+    )
+    return tpr, 1 - fpr, plan.replicates

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Indices, Numbers
+from youden.stats.arrays import Flags, Floats, Indices, Numbers
 from youden.stats.core.tally import Tally
 from youden.stats.inference.measured import Measured
 from youden.stats.kernels.sorting import ranks
@@ -48,14 +50,15 @@ class Resampler:
 
     def __init__(self, tallies: Sequence[Tally], edges: Sequence[Indices], *, pooled: bool) -> None:
         self._widths = [len(points) - 1 for points in edges]
+        ends = accumulate((width for width in self._widths for _ in range(2)), initial=0)
+        self._classes = list(starmap(slice, pairwise(ends)))
         rows = tallies[0].rows
         if rows is None:
             units = _cells_as_units(tallies[0], edges[0])
         else:
             units = _rows_as_units(tallies, edges)
         self._counts, strata, self._to_cells = units
-        strata = strata * (not pooled)
-        self._strata = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
+        self._strata = [slice(None)] if pooled else strata
         self.work_per_replicate = len(self._counts) + self._to_cells.nnz // 8 + sum(self._widths)
 
     def observed(self) -> list[Floats]:
@@ -64,17 +67,19 @@ class Resampler:
     def masses(self, drawn: Numbers) -> list[Floats]:
         """Positive then negative masses for each tally: replicates by cells."""
         cells = (self._to_cells @ drawn).T
-        return np.split(cells, np.cumsum(np.repeat(self._widths, 2))[:-1], axis=1)
+        return [cells[:, own] for own in self._classes]
 
     def left_out(self, drawn: Numbers) -> Floats:
         """How many of each unit's rows are expected to have missed the draw."""
-        counts = self._counts[:, np.newaxis]
-        log_missed = np.log(np.maximum(1 - 1 / counts, 1e-30))
-        return np.asarray(counts * np.exp(np.maximum(drawn * log_missed, -100)))
+        counts = self._counts[:, np.newaxis].astype(float)
+        missed: Floats = drawn * np.log(np.maximum(1 - 1 / counts, 1e-30))
+        np.exp(np.maximum(missed, -100.0, out=missed), out=missed)
+        missed *= counts
+        return missed
 
     def draws(self, plan: Resampling) -> Iterator[Numbers]:
         """Batches of how often each unit was drawn: units by replicates."""
-        generator = np.random.default_rng(plan.seed)
+        generator = np.random.default_rng(_seeds(plan.seed))
         units = len(self._counts)
         widest = max(min(int(self._counts.sum()), FEW_PER_UNIT * units), 2 * sum(self._widths))
         batch = min(max(BATCH_VALUES // units, 16), max(MOST_BATCH_VALUES // widest, 1))
@@ -103,36 +108,71 @@ def bootstrap(measured: Sequence[Measured], plan: Resampling) -> Floats:
     return replicates.clip(*measured[0].bounds)
 
 
+_seeds = lru_cache(maxsize=4)(np.random.SeedSequence)
+"""Every group starts from the same."""
+
+
 def _multinomial(generator: np.random.Generator, counts: Numbers, replicates: int) -> Numbers:
     rows = int(counts.sum())
     if rows > FEW_PER_UNIT * len(counts):
         return generator.multinomial(rows, counts / rows, replicates).T
     slot_of_row = np.arange(len(counts)).repeat(counts) * replicates
-    slots = slot_of_row[generator.integers(rows, size=(rows, replicates))] + np.arange(replicates)
+    slots = slot_of_row.take(generator.integers(rows, size=(rows, replicates)))
+    slots += np.arange(replicates)
     return np.bincount(slots.ravel(), minlength=len(counts) * replicates).reshape(-1, replicates)
 
 
 def _like_rows(mass: Numbers, squared: Numbers) -> tuple[Numbers, Floats]:
     """A number of equal rows, and their weight, that match a cell's mass and variance."""
-    counts = np.clip(np.rint(mass / np.maximum(squared, 1e-300) * mass), 1, 1e16)
+    counts = np.rint(mass / np.maximum(squared, 1e-300) * mass).clip(1, 1e16)
     return counts.astype(np.int64), mass / counts
 
 
-def _cells_as_units(tally: Tally, edges: Indices) -> tuple[Numbers, Numbers, "csr_array"]:
-    sides = [side.merged(edges[:-1]) for side in (tally.positive, tally.negative)]
-    mass = np.concatenate([side.mass for side in sides])
-    squared = np.concatenate([side.squared for side in sides if side.squared is not None])
+@dataclass(slots=True)
+class _OwnCells:
+    """Stands for the sparse matrix where each unit is one cell, which is slow to build."""
+
+    is_occupied: Flags
+    weights: Floats
+
+    @property
+    def nnz(self) -> int:
+        return len(self.weights)
+
+    def __matmul__(self, drawn: Numbers) -> Floats:
+        cells = np.zeros((len(self.is_occupied), drawn.shape[1]))
+        cells[self.is_occupied] = drawn * self.weights[:, np.newaxis]
+        return cells
+
+
+class _Units(NamedTuple):
+    counts: Numbers
+    """How many like rows each holds."""
+    strata: Sequence[Indices | slice]
+    to_cells: "csr_array | _OwnCells"
+
+
+def _cells_as_units(tally: Tally, edges: Indices) -> _Units:
+    def by_cell(*sides: Numbers | None) -> Floats:
+        known = [values for values in sides if values is not None]
+        return np.concatenate([np.add.reduceat(x, edges[:-1]) for x in known], dtype=float)
+
+    mass = by_cell(tally.positive.mass, tally.negative.mass)
     is_occupied = mass > 0
-    counts, weights = _like_rows(mass[is_occupied], squared[is_occupied])
-    starts = np.append(0, is_occupied.cumsum())
-    to_cells = _sparse((weights, np.arange(len(counts)), starts), (len(mass), len(counts)))
-    return counts, np.flatnonzero(is_occupied) >= len(edges) - 1, to_cells
+    if tally.is_plain:
+        counts, weights = mass[is_occupied].astype(np.int64), np.ones(len(mass))[is_occupied]
+    else:
+        squared = by_cell(tally.positive.squared, tally.negative.squared)
+        counts, weights = _like_rows(mass[is_occupied], squared[is_occupied])
+    positives = int(np.count_nonzero(is_occupied[: len(edges) - 1]))
+    strata = [own for own in (slice(positives), slice(positives, None)) if len(counts[own])]
+    return _Units(counts, strata, _OwnCells(is_occupied, weights))
 
 
-def _rows_as_units(
-    tallies: Sequence[Tally], edges: Sequence[Indices]
-) -> tuple[Numbers, Numbers, "csr_array"]:
+def _rows_as_units(tallies: Sequence[Tally], edges: Sequence[Indices]) -> _Units:
     """Tallies of different rows are drawn together through the clusters that they share."""
+    from scipy.sparse import csr_array  # slow to import, and seldom needed
+
     samples, cells, offset = [], [], 0
     for tally, points in zip(tallies, edges, strict=True):
         assert tally.rows is not None
@@ -156,13 +196,8 @@ def _rows_as_units(
     is_positive = np.concatenate([sample.positive for sample in samples])
     strata = (np.bincount(unit, ~is_positive) > 0) + 2 * (np.bincount(unit, is_positive) > 0)
     shares = np.concatenate([sample.mass() for sample in samples]) / counts[unit]
-    return counts, strata, _sparse((shares, (np.concatenate(cells), unit)), (offset, len(counts)))
-
-
-def _sparse(entries: Any, shape: tuple[int, int]) -> "csr_array":
-    from scipy.sparse import csr_array  # slow to import, and only resampling needs it
-
-    return csr_array(entries, shape)
+    to_cells = csr_array((shares, (np.concatenate(cells), unit)), (offset, len(counts)))
+    return _Units(counts, [np.flatnonzero(strata == own) for own in np.unique(strata)], to_cells)
 
 
 def _dense(codes: Indices) -> Indices:

@@ -78,20 +78,22 @@ class Kernel(Generic[P, R]):
         import numba
 
         _register_helpers(self.function)
-        signature = []
-        for name, value in zip(inspect.signature(self.function).parameters, arguments, strict=True):
-            kind: Any = numba.typeof(value)  # type: ignore[no-untyped-call]
-            if isinstance(value, np.ndarray):
-                # One version then serves writable, read-only and unaligned arrays.
-                is_input = not name.startswith("out")
-                kind = numba.types.Array(
-                    kind.dtype, kind.ndim, "C", readonly=is_input, aligned=not is_input
-                )
-            signature.append(kind)
+        scalars = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+        signature: list[Any] = []
+        parameters = inspect.signature(self.function).parameters.values()
+        for parameter, value in zip(parameters, arguments, strict=True):
+            if parameter.annotation in scalars:
+                signature.append(scalars[parameter.annotation])
+                continue
+            # One version then serves writable, read-only and unaligned arrays.
+            is_input, kind = not parameter.name.startswith("out"), numba.from_dtype(value.dtype)
+            signature.append(
+                numba.types.Array(kind, value.ndim, "C", readonly=is_input, aligned=not is_input)
+            )
         # numba names cache files by the function. With a name for each version, processes that
         # compile at the same time cannot mix them up.
         version = FunctionType(self.function.__code__, self.function.__globals__)
-        suffixes = (value.dtype.name for value in arguments if hasattr(value, "dtype"))
+        suffixes = (value.dtype.name for value in arguments if isinstance(value, np.ndarray))
         version.__qualname__ = "_".join([version.__name__, *suffixes])
         compiled: Any = numba.njit(version, nogil=True, error_model="numpy")
         with suppress(RuntimeError):  # no folder can be written, so it is compiled each time

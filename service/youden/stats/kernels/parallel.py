@@ -60,6 +60,8 @@ def on_each(function: Callable[[T], R], items: Sequence[T], size: int) -> list[R
 
 
 def on_both(function: Callable[[T], R], first: T, second: T, size: int) -> tuple[R, R]:
+    if size < WORTH_A_THREAD:
+        return function(first), function(second)
     one, other = on_each(function, (first, second), size)
     return one, other
 

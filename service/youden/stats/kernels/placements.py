@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Numbers
+from youden.stats.arrays import Floats, Numbers, of_one_type
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import CHUNK, chunks, on_each, on_parts
 from youden.stats.kernels.runs import NO_FLOATS, like_masses
@@ -27,9 +27,7 @@ class Placements:
 
     @classmethod
     def of(cls, positive: Numbers, negative: Numbers) -> "Placements":
-        if positive.dtype != negative.dtype:
-            positive, negative = positive.astype(float), negative.astype(float)
-        positive, negative = np.ascontiguousarray(positive), np.ascontiguousarray(negative)
+        positive, negative = of_one_type(positive, negative)
         if positive.itemsize == 1:
             return cls._of_lone_rows(positive, negative)
         if len(positive) <= CHUNK:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from youden.stats.arrays import Floats, Numbers
+from youden.stats.arrays import Floats, Numbers, of_one_type
 from youden.stats.kernels.compiler import Kernel
 from youden.stats.kernels.parallel import chunks, on_each
 from youden.stats.kernels.runs import NO_FLOATS, chunk_starts, like_masses
@@ -33,9 +33,7 @@ class Precisions:
     """
 
     def __init__(self, positive: Numbers, negative: Numbers, scale: float, centred: bool) -> None:
-        if positive.dtype != negative.dtype:
-            positive, negative = positive.astype(float), negative.astype(float)
-        self.masses = np.ascontiguousarray(positive), np.ascontiguousarray(negative)
+        self.masses = of_one_type(positive, negative)
         self.parts, self.scale = chunks(len(positive)), scale
         *self.above, (self.positives, negatives) = zip(*map(chunk_starts, self.masses), strict=True)
         self.terms = self._terms(0.0)
