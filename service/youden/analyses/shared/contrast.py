@@ -22,7 +22,7 @@ from youden.stats.inference.intervals import (
 from youden.stats.inference.variance import Spread, shared_covariance, spread_of_rows
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Contrast:
     """NaN where a side is undefined, and None where no test was asked for."""
 

@@ -43,7 +43,9 @@ class Placer:
         marks = scores.take(self.rarer)
         marks.sort()
         entry, placements = entries_among(scores, marks), np.empty(len(scores), np.intp)
-        sums = _scan(entry, 2 * len(marks) + 1, *self.classes, self.reference, placements).tolist()
+        found = np.empty(6, np.int64)
+        _scan(entry, 2 * len(marks) + 1, *self.classes, self.reference, placements, found)
+        sums = found.tolist()
         return placements, PlacementSums(*sums[:3]), PlacementSums(*sums[3:])
 
 
@@ -55,9 +57,10 @@ def _scan(
     negatives: Indices,
     reference: Indices,
     out_placements: Indices,
-) -> Indices:
+    out_sums: Indices,
+) -> None:
     """Both classes' sums. Placements too are listed class by class."""
-    found, first = np.zeros(6, np.int64), 0
+    first = 0
     for side, (own, others) in enumerate(((positives, negatives), (negatives, positives))):
         placed, before = np.zeros(entries, np.int32), 0
         for row in others:
@@ -71,6 +74,5 @@ def _scan(
             placements[place] = placement = int(placed[np.uintp(entry[np.uintp(own[place])])])
             total, squares = total + placement, squares + placement * placement
             changes += (placement - earlier[place]) ** 2
-        found[3 * side], found[3 * side + 1], found[3 * side + 2] = total, squares, changes
+        out_sums[3 * side], out_sums[3 * side + 1], out_sums[3 * side + 2] = total, squares, changes
         first = len(own)
-    return found
