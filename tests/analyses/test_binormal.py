@@ -17,6 +17,18 @@ STEPS = np.arange(40.0)
 LABELS = (STEPS + 7 * (STEPS % 3) > 25).astype(int)
 
 
+@pytest.mark.parametrize("region", [{}, {"max_fpr": 0.4}])
+@pytest.mark.parametrize("narrow", [0, 1])
+def test_a_fit_s_interval_holds_its_digits_when_one_class_hardly_varies(api, narrow, region):
+    def area(spread):
+        scores = np.where(narrow == LABELS, spread * STEPS, STEPS - (18 if narrow else 22))
+        found = api.ok("auc", labels=LABELS, scores=scores, method="binormal", **region)
+        return found["partial_auc"]["normalized"] if region else found["auc"]
+
+    assert area(1e-14) == pytest.approx(area(1e-8), rel=1e-5)
+    assert area(1e-14)["standard_error"] > 0.01
+
+
 @pytest.mark.parametrize(
     ("offset", "scale"), [(1e15, 1), (-1e15, 1), (0, 1e160), (0, 1e-170), (-1.7e308, 8e306)]
 )

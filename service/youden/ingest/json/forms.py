@@ -142,7 +142,7 @@ def _read(
     if data.summaries is not None:
         return read_summaries(data.summaries, data, budget)
     if form in ("rows", "predictions"):
-        return read_rows(_row_columns(data, clusters), data, needs, budget)
+        return read_rows(_row_columns(data, clusters, budget), data, needs, budget)
     if form == "two_samples":
         return _two_samples(data, needs, budget)
     if isinstance(data, PredictedData) and data.confusion_matrix is not None:
@@ -156,13 +156,13 @@ def _read(
     return Submission(Dataset(form, Binormal(positive, negative), is_case_control=True))
 
 
-def _row_columns(data: Data, clusters: Numbers | None) -> RowColumns:
+def _row_columns(data: Data, clusters: Numbers | None, budget: Budget) -> RowColumns:
     given, by_role = data.model_fields_set, {}
     for role in ROLES:
         if role.field in given:
             array = getattr(data, role.field)
             if role.field in SCORE_FIELDS:
-                by_role[role.field] = _scores(data, array, role.field)
+                by_role[role.field] = _scores(data, array, role.field, budget)
             elif role.kind == "number":
                 by_role[role.field] = number_column(array, role.field)
             else:
@@ -170,7 +170,7 @@ def _row_columns(data: Data, clusters: Numbers | None) -> RowColumns:
     if "baseline_scores" in by_role:
         data.refuse("baseline_predictions", because="`baseline_scores` is given")
     named_scores = {
-        name: _scores(data, array, f"{field}.{quoted(name)[1:-1]}")
+        name: _scores(data, array, f"{field}.{quoted(name)[1:-1]}", budget)
         for field in given.intersection(NAMED_SCORES)
         for name, array in getattr(data, field).items()
     }
@@ -185,17 +185,18 @@ def _row_columns(data: Data, clusters: Numbers | None) -> RowColumns:
     return RowColumns(by_role, named_scores, keys, clusters)
 
 
-def _scores(data: Data, array: JsonArray, name: str) -> Column:
+def _scores(data: Data, array: JsonArray, name: str, budget: Budget) -> Column:
     column = number_column(array, name)
     if not data.single_precision:
         return column
+    budget.reserve(4 * len(column.values))
     with np.errstate(over="ignore"):
         rounded = cells.numbers(column).astype(np.float32)
     return replace(column, values=pa.chunked_array([rounded]))
 
 
 def _two_samples(data: Data, needs: Needs, budget: Budget) -> Submission:
-    columns = [_scores(data, getattr(data, name), name) for name in _FIELDS["two_samples"]]
+    columns = [_scores(data, getattr(data, name), name, budget) for name in _FIELDS["two_samples"]]
     rows = sum(len(column.values) for column in columns)
     budget.check_rows(rows)
     budget.reserve(rows * (needs.bytes_per_row + 16))

@@ -49,7 +49,8 @@ class Fit:
             return float(ndtri(min(max(area, 1e-300), 1 - 1e-16)))
 
         a, b, step = self.model.a, self.model.b, 1e-5
-        by_a = (probit(a + step, b) - probit(a - step, b)) / (2 * step)
+        shift = step * math.hypot(1, b)  # a grows with b, and a fixed step would be lost in it
+        by_a = (probit(a + shift, b) - probit(a - shift, b)) / (2 * shift)
         by_b = (probit(a, b * (1 + step)) - probit(a, b * (1 - step))) / (2 * step * b)
         gradient = np.array([by_a, by_b])
         observed = self.observed(gradient)
