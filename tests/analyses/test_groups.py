@@ -2,13 +2,16 @@
 
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
+import youden
 from tests.support import ARROW, binormal_rows, codes, to_arrow
+from youden.data import groups
 
 LABELS, LOGITS = binormal_rows(240, 1)
 SCORES = 1 / (1 + np.exp(-LOGITS))
@@ -47,6 +50,29 @@ def test_each_group_is_what_its_rows_give_alone(api, endpoint, extra):
         }
         assert group["result"] == without_entries(api.ok(endpoint, **own, **options))
     assert without_entries(result) == without_entries(api.ok(endpoint, **columns, **options))
+
+
+@pytest.mark.parametrize("missing", ["drop", "adjust"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_so_is_each_of_many_uneven_groups_with_gaps(monkeypatch, missing, weighted):
+    monkeypatch.setattr(groups, "MOST_GROUPS", 50)
+    generator = np.random.default_rng(0)
+    sizes = [*generator.integers(1, 60, 120), 3000, 70_000, 260_000]
+    owner = generator.permutation(generator.permutation(len(sizes)).repeat(sizes))
+    labels = 1.0 * (generator.random(len(owner)) < 0.4)
+    scores = np.where(owner % 3, generator.normal(labels), generator.normal(labels).round(1))
+    for column in (labels, scores):
+        column[generator.random(len(owner)) < 0.1] = np.nan
+    columns = {"labels": labels, "scores": scores}
+    columns |= {"weights": generator.lognormal(size=len(owner))} if weighted else {}
+    options = {"missing": missing, "direction": "lower", "positive_label": 1}
+    for call in (youden.auc, partial(youden.roc, max_points=20)):
+        found = call(**columns, groups={"g": owner}, **options)["groups"]
+        assert len(found) == len(sizes)
+        for group in found:
+            own = {name: x[owner == int(group["key"]["g"])] for name, x in columns.items()}
+            if group["result"]["n_positive"] or group["result"]["n_negative"]:
+                assert group["result"] == dict(call(**own, **options))
 
 
 @pytest.mark.parametrize("endpoint", [*ENDPOINTS, "compare"])

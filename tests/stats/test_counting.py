@@ -118,8 +118,13 @@ def test_samples_tallied_together_are_as_if_alone(parts, sign, kind):
         Sample(np.array([row[0] for row in rows], bool), np.array([row[1] for row in rows], kind))
         for rows in parts
     ]
-    for sample, found in zip(samples, tally_each(samples, sign), strict=True):
-        alone = tally_rows(sample, sign)
+    whole = Sample(
+        *map(np.concatenate, zip(*((s.positive, s.scores) for s in samples), strict=True))
+    )
+    ends = np.cumsum([0, *map(len, samples)])
+    together = tally_each(whole, np.column_stack((ends[:-1], ends[1:]))[::-1].copy(), sign)
+    for place, sample in enumerate(reversed(samples)):
+        found, alone = together(place), tally_rows(sample, sign)
         assert (found.sign, found.precision) == (alone.sign, alone.precision)
         np.testing.assert_array_equal(found.scores(slice(None)), alone.scores(slice(None)))
         for own, other in ((found.positive, alone.positive), (found.negative, alone.negative)):

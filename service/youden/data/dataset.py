@@ -82,10 +82,10 @@ class Dataset:
 
     def tally(self, sign: int) -> Tally:
         """Built once, however many analyses read it. A model has none."""
-        if self.neighbours:
-            return self.neighbours.tallies(sign)[self.place]
         if sign not in self._tallies:
             match self.source:
+                case Cases() if self.neighbours:
+                    tally = self.neighbours.tally(self.place, sign)
                 case Cases():
                     tally = tally_rows(self.sample, sign, keep_rows=self.score is not None)
                 case Summary():

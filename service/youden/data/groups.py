@@ -15,14 +15,16 @@ from youden.caching import cached_property
 from youden.data.budget import Budget
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset
-from youden.data.neighbours import MOST_GROUPS, Neighbours
+from youden.data.neighbours import MOST_GROUPS, MOST_ROWS, Arranged, Neighbours
 from youden.errors import TooLarge
-from youden.stats.arrays import Flags, Indices, Numbers, changes
+from youden.stats.arrays import Flags, Indices, Numbers, changes, runs_within
 from youden.stats.core.grouping import partition
 
 Key: TypeAlias = dict[str, str | None]
 """A group's value of each dimension. Rows that have no value are a group too."""
 WINDOW = "window"
+FEW_GROUPS = 100
+"""So many are always kept, since a figure may read them again."""
 BYTES_PER_GROUP = 12_000
 """A group's dataset, its tally and its result, as Python objects and then as JSON."""
 BYTES_PER_KEY_BYTE = 6
@@ -129,14 +131,23 @@ class Grouping:
         pairs = zip(self.dimensions, self.partition.codes, strict=True)
         return np.lexsort([dimension.ranks()[codes] for dimension, codes in pairs][::-1])
 
-    def selections(self) -> Iterator[tuple[Key, slice]]:
-        """Each group's key and its stretch of the arranged rows, sorted by key."""
+    def selections(self) -> tuple[Iterator[Key], Indices]:
+        """Each group's key, and its start and stop among the arranged rows, sorted by key."""
         order, names = self.in_key_order(), [dimension.name for dimension in self.dimensions]
         pairs = zip(self.dimensions, self.partition.codes, strict=True)
         columns = [map(d.values.__getitem__, codes[order].tolist()) for d, codes in pairs]
         keys = map(dict, map(zip, repeat(names), zip(*columns, strict=True)))
-        stretches = map(slice, *(ends[order].tolist() for ends in self.stretches))
-        return zip(keys, stretches, strict=True)
+        return keys, np.column_stack(self.stretches)[order]
+
+
+@dataclass(frozen=True, slots=True)
+class GroupedRows:
+    """What groups of rows have, and groups of summaries lack."""
+
+    overall: Cases
+    dropped: Flags | None
+    """Marks the grouping's rows that `overall` lacks."""
+    arranged: Callable[[], Arranged]
 
 
 class Groups:
@@ -147,21 +158,17 @@ class Groups:
         grouping: Grouping,
         select: Callable[[slice], Dataset],
         budget: Budget,
-        overall: Cases | None = None,
-        dropped: Flags | None = None,
+        rows: GroupedRows | None = None,
     ) -> None:
-        """For rows, `overall` is all of them but those that `dropped` marks."""
-        self.grouping, self._select, self._budget = grouping, select, budget
-        self._dropped, self._is_paid = dropped, False
+        self.grouping, self._select, self._budget, self._rows = grouping, select, budget, rows
+        self._is_paid = False
         self._kept: list[tuple[Key, Dataset]] | None = None
-        self._bytes_per_repeat = BYTES_PER_ROLLED_ROW
-        if overall is not None and grouping.overlaps and _has_design(overall):
-            self._bytes_per_repeat += BYTES_PER_ROLLED_DESIGN
 
     def of_rows(self) -> Numbers:
         """For each of the overall dataset's cases, its group's number in the partition."""
-        numbers = self.grouping.partition.group
-        return numbers if self._dropped is None else numbers[~self._dropped]
+        assert self._rows is not None
+        numbers, dropped = self.grouping.partition.group, self._rows.dropped
+        return numbers if dropped is None else numbers[~dropped]
 
     def __len__(self) -> int:
         return len(self.grouping)
@@ -170,15 +177,13 @@ class Groups:
         """The same datasets each time, so that what they have worked out is kept."""
         if self._kept is None:
             self._kept = list(self._made())
-        return self.last_pass()
+        for group in self._kept:
+            self._budget.checkpoint()
+            yield group
 
     def last_pass(self) -> Iterator[tuple[Key, Dataset]]:
         """Of many groups, it keeps none: they would slow the garbage collector."""
-        if self._kept is None and len(self) <= MOST_GROUPS:  # a figure may read these again
-            self._kept = list(self._made())
-        for group in self._made() if self._kept is None else self._kept:
-            self._budget.checkpoint()
-            yield group
+        return self._made() if self._kept is None and len(self) > FEW_GROUPS else iter(self)
 
     def pay(self) -> None:
         """Refuse, or reserve the memory, before any group is made."""
@@ -190,24 +195,24 @@ class Groups:
             remedy = "Lower `rolling`, use longer windows, or roll up `summaries`."
             raise TooLarge.past("Too many rows in all rolling windows", limit, "max_rows", remedy)
         repeated = covered - int(self.grouping.partition.sizes.sum())
-        self._budget.reserve(BYTES_PER_GROUP * len(self) + self._bytes_per_repeat * repeated)
+        self._budget.reserve(BYTES_PER_GROUP * len(self) + BYTES_PER_ROLLED_ROW * repeated)
+        if repeated and self._rows and _has_design(self._rows.overall):
+            self._budget.reserve(BYTES_PER_ROLLED_DESIGN * repeated)
         self._budget.reserve(BYTES_PER_KEY_BYTE * self.grouping.key_bytes())
         self._is_paid = True
 
     def _made(self) -> Iterator[tuple[Key, Dataset]]:
         self.pay()
-        waiting, neighbours = [], Neighbours()
-        for key, rows in self.grouping.selections():
-            self._budget.checkpoint()
-            data = self._select(rows)
-            waiting.append((key, data))
-            if isinstance(data.source, Cases):
-                data.neighbours = neighbours
-                data.place = neighbours.join(data.source, rows.stop - rows.start)
-            if neighbours.is_full:
-                yield from waiting
-                waiting, neighbours = [], Neighbours()
-        yield from waiting
+        keys, stretches = self.grouping.selections()
+        # Estimated weights are each group's own, so its sample is no stretch of the whole one.
+        rows = None if self._rows is None or self._rows.overall.is_reweighted else self._rows
+        for run in runs_within(stretches[:, 1] - stretches[:, 0], MOST_ROWS, MOST_GROUPS):
+            neighbours = Neighbours(rows.arranged, stretches[run]) if rows else None
+            for place, stretch in enumerate(map(slice, *stretches[run].T.tolist())):
+                self._budget.checkpoint()
+                data = self._select(stretch)
+                data.neighbours, data.place = neighbours, place
+                yield next(keys), data
 
 
 def _has_design(cases: Cases) -> bool:

@@ -1,35 +1,39 @@
 """Groups that are tallied together: they share the set-up, and the cores."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from youden.data.cases import Cases
+from youden.stats.arrays import Indices
+from youden.stats.core.sample import Sample
 from youden.stats.core.tally import Tally
-from youden.stats.core.together import tally_each
+from youden.stats.core.together import Tallies, tally_each
 
 MOST_ROWS = 1 << 20
-MOST_GROUPS = 128
-"""Milliseconds of work, and few enough objects that the garbage collector seldom meets them."""
+MOST_GROUPS = 2000
+"""Either takes some milliseconds, between two checkpoints."""
+
+
+class Arranged(NamedTuple):
+    """All the groups' rows, one group after another."""
+
+    sample: Sample
+    left_out: Indices
+    """Where the rows stood that lack a label or a value, and so are not in the sample."""
 
 
 @dataclass(slots=True)
 class Neighbours:
-    """It holds cases, not their datasets, so that no cycle keeps a finished call's rows alive."""
+    """It holds no dataset, so that no cycle keeps a finished call's rows alive."""
 
-    members: list[Cases] = field(default_factory=list)
-    rows: int = 0
-    _tallies: dict[int, list[Tally]] = field(default_factory=dict)
+    arranged: Callable[[], Arranged]
+    stretches: Indices
+    """Where each group starts among the arranged rows, and where it stops."""
+    _tallies: dict[int, Tallies] = field(default_factory=dict)
 
-    @property
-    def is_full(self) -> bool:
-        return self.rows >= MOST_ROWS or len(self.members) >= MOST_GROUPS
-
-    def join(self, cases: Cases, rows: int) -> int:
-        """Returns its place."""
-        self.members.append(cases)
-        self.rows += rows
-        return len(self.members) - 1
-
-    def tallies(self, sign: int) -> list[Tally]:
+    def tally(self, place: int, sign: int) -> Tally:
         if sign not in self._tallies:
-            self._tallies[sign] = tally_each([cases.sample() for cases in self.members], sign)
-        return self._tallies[sign]
+            sample, left_out = self.arranged()
+            stretches = self.stretches - left_out.searchsorted(self.stretches)
+            self._tallies[sign] = tally_each(sample, stretches, sign)
+        return self._tallies[sign](place)

@@ -1,5 +1,6 @@
 """A reply as strict JSON, in pieces, so that no one call holds up the event loop."""
 
+import gc
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,8 +40,20 @@ def as_parsed(reply: Reply) -> Reply:
         for name, value in reply.items()
         if type(value) is np.ndarray and value.dtype == float and np.isfinite(value).all()
     }
-    parsed: Reply = orjson.loads(_dumps(reply | dict.fromkeys(curves) if curves else reply))
+    parsed = _loads(_dumps(reply | dict.fromkeys(curves) if curves else reply))
     parsed.update(curves)
+    return parsed
+
+
+def _loads(text: bytes) -> Reply:
+    """Parsing makes no garbage, yet before Python 3.12 the collector looks for some all along."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        parsed: Reply = orjson.loads(text)
+    finally:
+        if was_collecting:
+            gc.enable()
     return parsed
 
 

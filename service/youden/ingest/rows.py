@@ -8,7 +8,8 @@ import numpy as np
 from youden.data.budget import Budget
 from youden.data.cases import Cases, TwoClasses
 from youden.data.dataset import Dataset, form_of
-from youden.data.groups import Dimension, Grouping, Groups
+from youden.data.groups import Dimension, GroupedRows, Grouping, Groups
+from youden.data.neighbours import Arranged
 from youden.data.submission import Needs, Submission
 from youden.errors import Unusable, listed, quoted
 from youden.ingest import cells
@@ -141,6 +142,11 @@ class _AllRows:
         unlabelled = None if self.unlabelled is None else taken(self.unlabelled, rows)
         return _AllRows(self.cases.take(rows), dropped, unlabelled, self.positive_label)
 
+    def arranged(self) -> Arranged:
+        """These rows as one sample, once they are in the order of their groups."""
+        marks = [flags for flags in (self.dropped, self.unlabelled) if flags is not None]
+        return Arranged(self.dataset().sample, np.flatnonzero(np.any(marks, axis=0)))
+
     def dataset(self) -> Dataset:
         cases, outcome = self.cases, self.cases.outcome
         if self.dropped is None and self.unlabelled is None:
@@ -178,4 +184,5 @@ def _submission(
         return ordered().take(stretch).dataset()
 
     dropped = None if table.dropped is None else table.dropped[rows]
-    return Submission(overall, Groups(grouping, select, budget, overall.source, dropped))
+    grouped = GroupedRows(overall.source, dropped, cache(lambda: ordered().arranged()))
+    return Submission(overall, Groups(grouping, select, budget, grouped))

@@ -30,6 +30,16 @@ def blocks(stop: int, first: int = 0) -> list[slice]:
     return [slice(start, min(start + BLOCK, stop)) for start in range(first, stop, BLOCK)]
 
 
+def runs_within(sizes: Indices, total: int, longest: int = sys.maxsize) -> list[slice]:
+    """Runs of items whose sizes add up to no more than `total`. A larger item is on its own."""
+    passed, runs, first = sizes.cumsum(), [], 0
+    while first < len(sizes):
+        stop = int(passed.searchsorted(passed[first] - sizes[first] + total, "right"))
+        runs.append(slice(first, min(max(stop, first + 1), first + longest)))
+        first = runs[-1].stop
+    return runs
+
+
 def dot(mass: Numbers, values: Numbers) -> float:
     """The sum of mass x value, in the same digits however many threads BLAS has."""
     if len(mass) <= ONE_BLAS_THREAD:

@@ -76,6 +76,12 @@ class Sample:
     def __len__(self) -> int:
         return len(self.positive)
 
+    def part(self, rows: slice) -> "Sample":
+        """Of a sample whose weights were not estimated."""
+        design = self.weights, self.frequencies, self.clusters
+        own = (None if values is None else values[rows] for values in design)
+        return Sample(self.positive[rows], self.scores[rows], *own)
+
     def close_clusters(self) -> Indices | None:
         """Codes from 0, so that a small group of a large sample does not pay for all of its."""
         if self.clusters is None:

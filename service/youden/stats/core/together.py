@@ -1,13 +1,14 @@
 """Tallying many samples at once, where setting up each one's tally would outlast its sort."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from typing import TypeAlias
 
 import numpy as np
 
 from youden.caching import cached_property
-from youden.stats.arrays import BLOCK, Floats, Indices
+from youden.stats.arrays import BLOCK, Floats, Indices, runs_within
 from youden.stats.core.counting import tally_rows
 from youden.stats.core.sample import Sample
 from youden.stats.core.tally import ClassCounts, Tally
@@ -19,67 +20,66 @@ SORT_WORTH_A_CORE = 3000
 TALLY_WORTH_A_CORE = 30_000
 """In rows of a sample, on average. With fewer, threads mostly wait for the interpreter."""
 
-
-def tally_each(samples: Sequence[Sample], sign: int) -> list[Tally]:
-    """What `tally_rows` gives each of these, which are parts of one table."""
-    sizes, first = [len(sample) for sample in samples], samples[0]
-    rows = sum(sizes)
-
-    def worth_sharing(least: int) -> int:
-        return rows if rows >= least * len(samples) else 0
-
-    is_plain = first.weights is None and first.frequencies is None and first.clusters is None
-    is_simple = is_plain and first.scores.dtype != bool and not any(s.study for s in samples)
-    if not is_simple:
-        shared = worth_sharing(TALLY_WORTH_A_CORE)
-        return on_each(lambda sample: tally_rows(sample, sign), samples, shared)
-
-    def of_batch(batch: slice) -> Iterator[Tally]:
-        if sizes[batch.start] >= WORTH_A_THREAD:
-            return iter([tally_rows(samples[batch.start], sign)])
-        return _Batch(samples[batch], sizes[batch], sign).tallies()
-
-    return list(chain(*on_each(of_batch, list(_batches(sizes)), worth_sharing(SORT_WORTH_A_CORE))))
+Tallies: TypeAlias = Callable[[int], Tally]
+"""Gives one by its place. It is made only then: many at once would slow the garbage collector."""
 
 
-def _batches(sizes: list[int]) -> Iterator[slice]:
-    """Runs of samples that fit in a core's cache. A larger sample is on its own."""
-    first = rows = 0
-    for index, size in enumerate(sizes):
-        if rows + size > BLOCK and index > first:
-            yield slice(first, index)
-            first, rows = index, 0
-        rows += size
-    yield slice(first, len(sizes))
+def tally_each(sample: Sample, stretches: Indices, sign: int) -> Tallies:
+    """What `tally_rows` gives each stretch of rows, which are pairs of a start and a stop."""
+    sizes = stretches[:, 1] - stretches[:, 0]
+    rows, places = int(sizes.sum()), range(len(sizes))
+
+    def alone(place: int) -> Tally:
+        return tally_rows(sample.part(slice(*stretches[place])), sign)
+
+    is_plain = sample.weights is None and sample.frequencies is None and sample.clusters is None
+    if not is_plain or sample.scores.dtype == bool:
+        is_shared = rows >= TALLY_WORTH_A_CORE * len(sizes)
+        return on_each(alone, places, rows).__getitem__ if is_shared else alone
+
+    def of_batch(own: slice) -> Tallies:
+        if sizes[own.start] >= WORTH_A_THREAD:
+            return [alone(own.start)].__getitem__
+        return _Batch(sample, stretches[own], sign).tally
+
+    batches = runs_within(sizes, BLOCK)
+    found = on_each(of_batch, batches, rows if rows >= SORT_WORTH_A_CORE * len(sizes) else 0)
+    firsts = [batch.start for batch in batches]
+
+    def tally(place: int) -> Tally:
+        batch = bisect_right(firsts, place) - 1
+        return found[batch](place - firsts[batch])
+
+    return tally
 
 
 class _Batch:
-    """Plain samples, sorted and counted side by side. Their tallies are views of it."""
+    """Plain samples, sorted and counted side by side in the cache. Their tallies are views."""
 
-    def __init__(self, samples: Sequence[Sample], sizes: list[int], sign: int) -> None:
-        scores = np.concatenate([sample.scores for sample in samples])
-        positive = np.concatenate([sample.positive for sample in samples])
-        self.sizes, self.sign, self.precision = sizes, sign, scores.dtype.type
-        self.counted = count_keys(*each_with_labels(scores, positive, sign, np.cumsum(sizes)))
+    def __init__(self, sample: Sample, stretches: Indices, sign: int) -> None:
+        keys, ends = each_with_labels(sample.scores, sample.positive, sign, stretches)
+        (self.hits, self.misses), self.keys, self.entries, positives = count_keys(keys, ends)
+        self.sign, self.precision = sign, sample.scores.dtype.type
+        self.starts = self.entries[::2].tolist()
+        self.sizes, self.positives = np.diff((ends[::2], positives[::2])).tolist()
 
     @cached_property
     def scores(self) -> Floats:
         """Of all the entries. An AUC never reads them."""
-        lengths = np.diff(self.counted.entries)
+        lengths = np.diff(self.entries)
         is_below_zero = (np.arange(len(lengths)) % 2 == 0).repeat(lengths)
-        return scores_of(self.counted.keys, is_below_zero, self.sign)
+        return scores_of(self.keys, is_below_zero, self.sign)
 
-    def tallies(self) -> Iterator[Tally]:
-        (hits, misses), _, entries, positives = self.counted
-        stretches, totals = pairwise(entries[::2].tolist()), np.diff(positives[::2]).tolist()
-        for (start, stop), size, total in zip(stretches, self.sizes, totals, strict=True):
-            own, others = hits[start:stop], misses[start:stop]
-            if stop - start == size and hits.itemsize > 1:  # only its neighbours have ties
-                own, others = own.astype(np.int8), others.astype(np.int8)
-            positive = ClassCounts(own, own, own, total)
-            negative = ClassCounts(others, others, others, size - total)
-            reader = _Stretch(self, start, stop)
-            yield Tally(positive, negative, self.sign, reader, None, None, self.precision)
+    def tally(self, place: int) -> Tally:
+        start, stop = self.starts[place], self.starts[place + 1]
+        size, total = self.sizes[place], self.positives[place]
+        own, others = self.hits[start:stop], self.misses[start:stop]
+        if stop - start == size and own.itemsize > 1:  # only its neighbours have ties
+            own, others = own.astype(np.int8), others.astype(np.int8)
+        positive = ClassCounts(own, own, own, total)
+        negative = ClassCounts(others, others, others, size - total)
+        reader = _Stretch(self, start, stop)
+        return Tally(positive, negative, self.sign, reader, None, None, self.precision)
 
 
 @dataclass(slots=True)

@@ -46,24 +46,24 @@ def with_labels(scores: Numbers, positive: Flags, sign: int) -> SortedKeys:
     bits, labels = bits_of(scores), np.ascontiguousarray(positive)
     if len(bits) >= WORTH_A_THREAD:
         return _sorted(bits, sign, labels, 0, np.empty_like(bits))
-    keys, ends = each_with_labels(scores, labels, sign, np.array([len(bits)]))
+    keys, ends = each_with_labels(scores, labels, sign, np.array([[0, len(bits)]]))
     return SortedKeys(keys, ends.tolist(), int(ends[1]))
 
 
 def each_with_labels(
-    scores: Numbers, positive: Flags, sign: int, ends: Indices
+    scores: Numbers, positive: Flags, sign: int, stretches: Indices
 ) -> tuple[Numbers, Indices]:
-    """`with_labels` for many samples, one after another, each of which stops at one of `ends`.
+    """`with_labels` for many stretches of the rows, which are pairs of a start and a stop.
 
-    Returns the keys, and the ends of two buckets for each sample: below zero, and from it on.
+    Returns the keys, and the ends of two buckets for each stretch: below zero, and from it on.
     """
-    bits, bucket_ends = bits_of(scores), np.zeros(2 * len(ends) + 1, np.intp)
-    keys = np.empty_like(bits)
-    _split(bits, positive, ends, sign, _magnitude(bits), keys, bucket_ends)
-    for start, stop in pairwise(bucket_ends.tolist()):
+    bits, ends = bits_of(scores), np.zeros(stretches.size + 1, np.intp)
+    keys = np.empty((stretches[:, 1] - stretches[:, 0]).sum(), bits.dtype)
+    _split(keys, bits, positive, stretches, sign, _magnitude(bits), ends)
+    for start, stop in pairwise(ends.tolist()):
         if stop - start > 1:
             keys[start:stop].sort()
-    return keys, bucket_ends
+    return keys, ends
 
 
 def with_indices(scores: Numbers, sign: int) -> tuple[SortedKeys, int]:
@@ -229,18 +229,18 @@ def _number(
 
 @Kernel
 def _split(
+    out_keys: Numbers,
     bits: Numbers,
     labels: Flags,
-    ends: Indices,
+    stretches: Indices,
     sign: int,
     magnitude: int,
-    out_keys: Numbers,
     out_ends: Indices,
 ) -> None:
-    """Fills each sample's place from both ends: negative levels first, and the others last."""
-    for sample in range(len(ends)):
-        start, stop = out_ends[2 * sample], ends[sample]
-        own, own_labels, keys = bits[start:stop], labels[start:stop], out_keys[start:stop]
+    """Fills each stretch's place from both ends: negative levels first, and the others last."""
+    for index in range(len(stretches)):
+        rows, start = slice(stretches[index, 0], stretches[index, 1]), out_ends[2 * index]
+        own, own_labels, keys = bits[rows], labels[rows], out_keys[start:]
         below = 0
         for row in range(len(own)):
             level = _level(int(own[row]), sign, magnitude)
@@ -248,4 +248,4 @@ def _split(
             key = _labelled(level, own_labels[row], magnitude)
             keys[np.uintp(below)] = keys[np.uintp(len(own) - 1 - row + below)] = key
             below += level < 0
-        out_ends[2 * sample + 1], out_ends[2 * sample + 2] = start + below, stop
+        out_ends[2 * index + 1], out_ends[2 * index + 2] = start + below, start + len(own)
