@@ -9,6 +9,8 @@ from scipy.special import ndtri
 
 from benchmarks.coverage.populations import draw
 from tests.support import dataset
+from youden.analyses.auc import auc_result
+from youden.analyses.shared.area import analyse_area
 from youden.data.budget import Budget
 from youden.engine.catalogue import endpoint
 
@@ -49,6 +51,10 @@ def ask(kind, **chosen):
 
 def run(analysis, data, kind, **chosen):
     return analysis(data, ask(kind, **chosen), Budget())
+
+
+def analyse_auc(data, options, budget):
+    return auc_result(analyse_area(data, options, budget), data, options, budget)
 
 
 def judged(estimate, truth, textbook=None, bounds=(0, 1)):

@@ -14,12 +14,12 @@ from benchmarks.coverage.trials import (
     WEIGHTED,
     Test,
     Z,
+    analyse_auc,
     cached,
     judged,
     run,
     sampled,
 )
-from youden.analyses.auc import auc
 from youden.analyses.precision_recall import precision_recall
 
 ELSEWHERE = ("given", 0.02), ("given", 0.3), ("weighted", 0.02)
@@ -27,7 +27,7 @@ ELSEWHERE = ("given", 0.02), ("given", 0.3), ("weighted", 0.02)
 
 def area(generator, shape, target, design, sizes):
     people = population(shape, target)
-    result = run(auc, sampled(generator, people, design, sizes), "auc")
+    result = run(analyse_auc, sampled(generator, people, design, sizes), "auc")
     kind = "AUC" + {"plain": "", "weights": ", weighted"}.get(design.split()[0], ", clustered")
     found = {kind: judged(result["auc"], people.auc)}
     if min(sizes) >= 400 and target <= 0.9 and design == "plain":
@@ -44,7 +44,7 @@ def area(generator, shape, target, design, sizes):
 
 def partial_area(generator, shape, target, max_fpr, design, sizes):
     people = population(shape, target)
-    result = run(auc, sampled(generator, people, design, sizes), "auc", max_fpr=max_fpr)
+    result = run(analyse_auc, sampled(generator, people, design, sizes), "auc", max_fpr=max_fpr)
     truth = cached(people.partial_auc, max_fpr) / max_fpr
     return {"Partial AUC": judged(result["partial_auc"]["normalized"], truth)}
 

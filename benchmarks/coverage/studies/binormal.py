@@ -4,8 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 from benchmarks.coverage.populations import population
-from benchmarks.coverage.trials import COMPLEX, FROM_20, PLAIN, judged, run, sampled
-from youden.analyses.auc import auc
+from benchmarks.coverage.trials import COMPLEX, FROM_20, PLAIN, analyse_auc, judged, run, sampled
 
 
 def binormal(generator, fit, spread, target, design, sizes):
@@ -13,7 +12,7 @@ def binormal(generator, fit, spread, target, design, sizes):
     people = replace(latent, shape=f"ratings {spread}") if fit == "ratings" else latent
     data = sampled(generator, people, design, sizes)
     method = "moments" if fit == "moments" else "ordinal"
-    result = run(auc, data, "auc", method="binormal", binormal_fit=method)
+    result = run(analyse_auc, data, "auc", method="binormal", binormal_fit=method)
     return {f"Binormal AUC, {method}": judged(result["auc"], latent.auc)}
 
 

@@ -7,9 +7,8 @@ import numpy as np
 from scipy.special import expit
 
 from benchmarks.coverage.populations import QUANTILES, draw, population
-from benchmarks.coverage.trials import Test, cached, judged, run
+from benchmarks.coverage.trials import Test, analyse_auc, cached, judged, run
 from tests.support import dataset
-from youden.analyses.auc import auc
 from youden.analyses.calibration import calibration
 from youden.analyses.compare import compare
 from youden.analyses.concordance import concordance
@@ -75,7 +74,7 @@ def censored(generator, strength, rate, censoring, cluster_size, fewest):
     twins = {SCORE: markers + other / 2, BASELINE: markers - other / 2}
     pair = Submission(Dataset("rows", Cases(outcome, twins, **design)))
     return {
-        "AUC at a horizon": judged(run(auc, data, "auc")["auc"], truth["auc"]),
+        "AUC at a horizon": judged(run(analyse_auc, data, "auc")["auc"], truth["auc"]),
         "Harrell's C": judged(found["harrell"], truth["harrell"]),
         "Uno's C": judged(found["uno"], truth["uno"]),
         "Brier score at a horizon": judged(
@@ -108,7 +107,9 @@ def verified(generator, shape, target, policy, prevalence, fewest):
     flagged = [cached(share_from, people, side, cut) for side in (True, False)]
     rates = {"sensitivity": flagged[0], "specificity": 1 - flagged[1], "prevalence": prevalence}
     return {
-        "AUC, adjusted for missing labels": judged(run(auc, data, "auc")["auc"], people.auc),
+        "AUC, adjusted for missing labels": judged(
+            run(analyse_auc, data, "auc")["auc"], people.auc
+        ),
         **{
             ("Rates, adjusted for missing labels", name): judged(at[name], truth)
             for name, truth in rates.items()

@@ -4,7 +4,8 @@ import math
 
 from youden.analyses.shared.area import AreaAnalysis, analyse_area, fitted_estimate
 from youden.analyses.shared.backdrops import area_backdrop
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import Steps, for_groups_in_step
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import infer, interval_cost
 from youden.analyses.shared.notes import explained
 from youden.analyses.shared.provenance import provenance
@@ -18,8 +19,13 @@ from youden.stats.discrimination.rank_sum import rank_sum_p_value
 from youden.stats.inference.intervals import Estimate, normal_tail
 
 
-def auc(data: Dataset, options: AucOptions, budget: Budget) -> AucResult:
-    return auc_result(analyse_area(data, options, budget), data, options, budget)
+def _auc(data: Dataset, options: AucOptions, budget: Budget) -> Steps[AucResult]:
+    if data.form != "binormal":
+        data.tally(options.sign)
+    yield None
+    area = analyse_area(data, options, budget)
+    yield None
+    yield auc_result(area, data, options, budget)
 
 
 def auc_result(area: AreaAnalysis, data: Dataset, options: AucOptions, budget: Budget) -> AucResult:
@@ -84,7 +90,7 @@ ENDPOINT = Analysis(
     example=ROWS,
     options=AucOptions,
     result=AucResult,
-    analyse=for_each_group(auc),
+    analyse=for_groups_in_step(_auc),
     needs=_needs,
     cost=_cost,
     backdrop=area_backdrop,

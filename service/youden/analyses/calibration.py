@@ -3,7 +3,8 @@
 import math
 
 from youden.analyses.shared.curves import curve_cost
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.notes import Cause, explained, note
 from youden.analyses.shared.population import Population
 from youden.analyses.shared.probabilities import class_sums, probabilities

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import bootstrap_cost, interval_options
 from youden.analyses.shared.measurement import (
     check_measurable,

@@ -2,7 +2,8 @@
 
 import math
 
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import infer, zero_width
 from youden.analyses.shared.notes import BELOW_CHANCE, NO_PAIRS, explained, note
 from youden.analyses.shared.provenance import PAST_FOLLOW_UP, provenance

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.notes import NO_SAMPLE_SIZE, explained, moved_threshold
 from youden.analyses.shared.population import Population
 from youden.analyses.shared.probabilities import probabilities

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import zero_width
 from youden.analyses.shared.notes import Cause, explained, moved_threshold, note
 from youden.analyses.shared.population import Population

@@ -6,7 +6,8 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from youden.analyses.shared.endpoint import Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import Analysis
 from youden.analyses.shared.inference import refuse_intervals_of_model, zero_width
 from youden.analyses.shared.notes import Cause, explained, moved_threshold
 from youden.analyses.shared.population import Population

@@ -6,7 +6,8 @@ from typing import cast
 
 import numpy as np
 
-from youden.analyses.shared.endpoint import Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import Analysis
 from youden.analyses.shared.notes import Cause, explained, note
 from youden.data.budget import Budget, Cost
 from youden.data.cases import Cases, ManyClasses

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from youden.analyses.shared.curves import curve_cost, model_thresholds
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import (
     binned,
     infer,

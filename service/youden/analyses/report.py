@@ -1,9 +1,7 @@
 """Every analysis that applies, from one upload."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from youden.analyses import calibration
 from youden.analyses.auc import auc_result
@@ -14,7 +12,8 @@ from youden.analyses.roc import roc_result
 from youden.analyses.shared.area import AreaAnalysis, FitName, analyse_area, fitted
 from youden.analyses.shared.backdrops import distributions, report_backdrop
 from youden.analyses.shared.curves import curve_cost
-from youden.analyses.shared.endpoint import ROWS, Analysis, with_groups
+from youden.analyses.shared.each_group import Steps, for_groups_in_step
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import interval_cost
 from youden.analyses.shared.methods import methods_paragraph
 from youden.analyses.shared.notes import NEEDS_PREVALENCE, ONE_CLASS, Cause, note
@@ -41,8 +40,6 @@ from youden.stats.discrimination.distributions import histograms, histograms_of_
 RequestT = TypeVar("RequestT", bound=Request)
 TEXT_POINTS = 100
 """The notes and the methods paragraph take about the room of so many points of a curve."""
-IN_STEP = 32
-"""So many groups take each step in turn, while its code is in the cache. That saves a tenth."""
 NOT_PROBABILITIES: Cause = "not_applicable", "Scores are not probabilities of the positive class."
 TOO_COARSE: Cause = "not_applicable", "Calibration needs more of each score than this form keeps."
 IS_MODEL: Cause = "not_applicable", "The data is a binormal model: `roc` is its curve."
@@ -96,123 +93,83 @@ def _options_of(kind: type[RequestT], options: ReportOptions, **chosen: Any) -> 
 
 
 def report(submission: Submission, options: ReportOptions, budget: Budget) -> Reply:
-    plan = _Plan.of(options)
-
-    def of_each(datasets: Iterator[Dataset]) -> list[ReportResult]:
-        results = []
-        while drafts := [_Draft(data, plan, budget) for data in islice(datasets, IN_STEP)]:
-            for step, draft in product(_STEPS, drafts):
-                budget.checkpoint()
-                step(draft)
-            results += [draft.result for draft in drafts]
-        return results
-
-    return with_groups(of_each, submission, budget)
+    return for_groups_in_step(_report)(submission, _Plan.of(options), budget)
 
 
-class _Draft:
-    """One dataset's report. It starts with the area, and `_STEPS` add the other parts."""
-
-    def __init__(self, data: Dataset, plan: _Plan, budget: Budget) -> None:
-        self.data, self.plan, self.budget, options = data, plan, budget, plan.given
-        self.model = model = data.model(options.sign)
-        self.tally = tally = None if model else data.tally(options.sign)
-        self.area = area = analyse_area(data, plan.area, budget)
-        self.is_unknown = Population.of(data, tally, options).is_unknown
-        """Whether the prevalence is."""
-        self.result: ReportResult = {
-            "distributions": None,
-            "auc": auc_result(area, data, plan.area, budget),
-            "roc": roc_result(area, data, plan.curve, budget),
-            "binormal_roc": None,
-            "thresholds": cast(ThresholdsResult, None),
-            "measures": None,
-            "precision_recall": None,
-            "calibration": None,
-            "decision_curve": None,
-            "methods": "",
-            "references": [],
-            **provenance(data, tally, options, "binormal" if model else "empirical", []),
-        }
-
-    def add_thresholds(self) -> None:
-        self.result["thresholds"] = thresholds(self.data, self.plan.search, self.budget)
-
-    def add_fit(self) -> None:
-        if self.model:
-            self.plan.given.refuse("binormal_fit", because="the model is given, and needs no fit")
-            self._note(IS_MODEL, "binormal_roc")
+def _report(data: Dataset, plan: _Plan, budget: Budget) -> Steps[ReportResult]:
+    options = plan.given
+    model = data.model(options.sign)
+    tally = None if model else data.tally(options.sign)
+    area = analyse_area(data, plan.area, budget)
+    yield None
+    best = thresholds(data, plan.search, budget)
+    yield None
+    measured = _measures(data, best, plan)
+    yield None
+    result: ReportResult = {
+        "distributions": None,
+        "auc": auc_result(area, data, plan.area, budget),
+        "roc": roc_result(area, data, plan.curve, budget),
+        "binormal_roc": None,
+        "thresholds": best,
+        "measures": measured,
+        "precision_recall": None,
+        "calibration": None,
+        "decision_curve": None,
+        "methods": "",
+        "references": [],
+        **provenance(data, tally, options, "binormal" if model else "empirical", []),
+    }
+    notes = result["notes"]
+    yield None
+    if model:
+        options.refuse("binormal_fit", because="the model is given, and needs no fit")
+        result["distributions"] = distributions(histograms_of_model(model, options.bins))
+        notes.append(note(IS_MODEL, "binormal_roc"))
+    else:
+        result["binormal_roc"] = _binormal_roc(area, data, plan, budget)
+        if tally:
+            result["distributions"] = distributions(histograms(tally, options.bins))
         else:
-            self.result["binormal_roc"] = _binormal_roc(
-                self.area, self.data, self.plan, self.budget
-            )
-
-    def add_distributions(self) -> None:
-        bins = self.plan.given.bins
-        if self.model:
-            self.result["distributions"] = distributions(histograms_of_model(self.model, bins))
-        elif self.tally:
-            self.result["distributions"] = distributions(histograms(self.tally, bins))
-        else:
-            self._note(ONE_CLASS, "distributions")
-
-    def add_measures(self) -> None:
-        search, options = self.result["thresholds"], self.plan.matrix
-        threshold = options.threshold
-        if threshold is None and search["best"]:
-            threshold = search["best"][0]["threshold"]
-        if threshold is None:
-            self._note(ONE_CLASS, "measures")
-            return
-        found = self.result["measures"] = measures_at(self.data, threshold, options)
-        if not self.model and _is_optimal(found, search):
-            self._note(CHOSEN_ON_DATA, "measures")
-
-    def add_precision(self) -> None:
-        if self.is_unknown:
-            self._note(NEEDS_PREVALENCE, "precision_recall")
-        else:
-            self.result["precision_recall"] = precision_recall(
-                self.data, self.plan.precision, self.budget
-            )
-
-    def add_calibration(self) -> None:
-        if (risks := self._risks("calibration")) and self.data.form in calibration.FORMS:
-            found = calibration.calibration(risks, self.plan.reliability, self.budget)
-            self.result["calibration"] = found
-        elif risks:
-            self._note(TOO_COARSE, "calibration")
-
-    def add_benefit(self) -> None:
-        if risks := self._risks("decision_curve"):
-            self.result["decision_curve"] = decision_curve(risks, self.plan.benefit, self.budget)
-
-    def add_methods(self) -> None:
-        found = methods_paragraph(dict(self.result), self.plan.given, self.data)
-        self.result["methods"], self.result["references"] = found
-
-    def _risks(self, part: str) -> Dataset | None:
-        """The data for a part that reads scores as probabilities; or None, with the reason."""
-        risks = self.data.as_probabilities() if self.plan.given.sign == 1 else None
-        if risks is None or self.is_unknown:
-            self._note(NEEDS_PREVALENCE if risks else NOT_PROBABILITIES, part)
-            return None
-        return risks
-
-    def _note(self, cause: Cause, field: str) -> None:
-        self.result["notes"].append(note(cause, field))
+            notes.append(note(ONE_CLASS, "distributions"))
+    if measured is None:
+        notes.append(note(ONE_CLASS, "measures"))
+    elif not model and _is_optimal(measured, best):
+        notes.append(note(CHOSEN_ON_DATA, "measures"))
+    yield None
+    unknown = NEEDS_PREVALENCE if Population.of(data, tally, options).is_unknown else None
+    if unknown:
+        notes.append(note(unknown, "precision_recall"))
+    else:
+        result["precision_recall"] = precision_recall(data, plan.precision, budget)
+    yield None
+    yield from _add_risks(result, data, plan, unknown, budget)
+    result["methods"], result["references"] = methods_paragraph(dict(result), options, data)
+    yield result
 
 
-_STEPS = (
-    _Draft.add_thresholds,
-    _Draft.add_fit,
-    _Draft.add_distributions,
-    _Draft.add_measures,
-    _Draft.add_precision,
-    _Draft.add_calibration,
-    _Draft.add_benefit,
-    _Draft.add_methods,
-)
+def _add_risks(
+    result: ReportResult, data: Dataset, plan: _Plan, cause: Cause | None, budget: Budget
+) -> Steps[None]:
+    """The parts that read scores as probabilities. `cause` would leave both out."""
+    risks = data.as_probabilities() if plan.given.sign == 1 else None
+    if risks is None or cause:
+        cause = cause if risks and cause else NOT_PROBABILITIES
+        result["notes"] += [note(cause, "calibration"), note(cause, "decision_curve")]
+    elif data.form in calibration.FORMS:
+        result["calibration"] = calibration.calibration(risks, plan.reliability, budget)
+    else:
+        result["notes"].append(note(TOO_COARSE, "calibration"))
+    yield None
+    if risks and not cause:
+        result["decision_curve"] = decision_curve(risks, plan.benefit, budget)
+
+
+def _measures(data: Dataset, best: ThresholdsResult, plan: _Plan) -> MeasuresResult | None:
+    threshold = plan.matrix.threshold
+    if threshold is None and best["best"]:
+        threshold = best["best"][0]["threshold"]
+    return None if threshold is None else measures_at(data, threshold, plan.matrix)
 
 
 def _is_optimal(measured: MeasuresResult, best: ThresholdsResult) -> bool:

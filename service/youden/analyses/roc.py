@@ -9,7 +9,8 @@ from youden.analyses.shared.area import AreaAnalysis, analyse_area
 from youden.analyses.shared.backdrops import area_backdrop
 from youden.analyses.shared.bands import Limits, empirical_limits, fitted_limits, holding
 from youden.analyses.shared.curves import curve_cost, model_thresholds
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import interval_cost
 from youden.analyses.shared.notes import explained, moved_threshold
 from youden.analyses.shared.provenance import provenance

@@ -1,6 +1,7 @@
 """A small, mergeable stand-in for rows."""
 
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.provenance import counts
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset, Form

@@ -8,7 +8,8 @@ import numpy as np
 
 from youden.analyses.measures import table_of_model
 from youden.analyses.shared.choice import Doubt, doubt_of
-from youden.analyses.shared.endpoint import ROWS, Analysis, for_each_group
+from youden.analyses.shared.each_group import for_each_group
+from youden.analyses.shared.endpoint import ROWS, Analysis
 from youden.analyses.shared.inference import bootstrap_cost, refuse_intervals_of_model, resampling
 from youden.analyses.shared.notes import UNBOUNDED, Cause, explained, note
 from youden.analyses.shared.population import Population

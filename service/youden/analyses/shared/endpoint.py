@@ -1,6 +1,6 @@
 """What an endpoint is: all that the engine and the doors know of it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NotRequired, TypeVar
 
@@ -114,39 +114,3 @@ class Analysis(Endpoint[OptionsT]):
     def _with_options(self, suffix: str, base: type[Request]) -> type[Request]:
         bases = self.options, base
         return create_model(self.title + suffix, __base__=bases, __doc__=base.__doc__)
-
-
-def for_each_group(
-    analyse: Callable[[Dataset, OptionsT, Budget], Noted],
-) -> Callable[[Submission, OptionsT, Budget], Reply]:
-    """The overall result plus one for each group, where no group's depends on another's."""
-
-    def analyse_all(submission: Submission, options: OptionsT, budget: Budget) -> Reply:
-        return with_groups(
-            lambda datasets: [analyse(data, options, budget) for data in datasets],
-            submission,
-            budget,
-        )
-
-    return analyse_all
-
-
-def with_groups(
-    analyse_each: Callable[[Iterator[Dataset]], Sequence[Noted]],
-    submission: Submission,
-    budget: Budget,
-) -> Reply:
-    """The same reply, from a function that is given all the groups' datasets in turn."""
-    reply: Reply = dict(analyse_each(iter([submission.overall]))[0])
-    if (groups := submission.groups) is not None:
-        budget.datasets = 1 + len(groups)  # only now: groups never move the whole
-        keys: list[Key] = []
-
-        def datasets() -> Iterator[Dataset]:
-            for key, data in groups.last_pass():
-                keys.append(key)
-                yield data
-
-        results = zip(analyse_each(datasets()), keys, strict=True)
-        reply["groups"] = [{"key": key, "result": result} for result, key in results]
-    return reply

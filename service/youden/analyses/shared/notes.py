@@ -58,7 +58,8 @@ def explained(result: ResultT, cause: Cause | None = None) -> ResultT:
 
 def _search(fields: Mapping[str, Any], prefix: str, cause: Cause, found: list[Note]) -> None:
     for name, value in fields.items():
-        if (kind := type(value)) in _NEVER_NAN:
+        kind = type(value)
+        if kind in _NEVER_NAN or (kind is float and math.isfinite(value)):
             continue
         if kind is Estimate:
             total = (value.value or 0) + (value.lower or 0) + (value.upper or 0)

@@ -17,6 +17,7 @@ from youden.stats.roots import root_between
 
 FARTHEST_DEVIATE = 37.0
 """Past this, a normal tail is no longer a normal double."""
+_ROOT_TWO = math.sqrt(2)
 
 
 @dataclass(slots=True)
@@ -45,7 +46,7 @@ def critical_value(confidence_level: float) -> float:
 
 
 def normal_tail(z: float) -> float:
-    return math.erfc(z / math.sqrt(2)) / 2
+    return math.erfc(z / _ROOT_TWO) / 2
 
 
 def to_student(z: float, df: float) -> float:
@@ -225,4 +226,5 @@ def effective_size(value: float, variance: float, cautious: float, events: float
     if not (bernoulli > 0 and variance >= 0):
         return cautious
     observed = variance / bernoulli
-    return 1 / (observed + doubt(events) * max(1 / cautious - observed, 0))
+    excess = 1 / cautious - observed
+    return 1 / (observed if excess < 0 else observed + doubt(events) * excess)

@@ -55,11 +55,12 @@ class Placements:
             positives, negatives = positives + own, negatives + others
             above.append((float(positives), float(negatives)))
         pairs = positives * negatives
+        losses, scale = pairs - wins, pairs * pairs
         squares = (
-            (positives * squared_losses - (pairs - wins) ** 2) / (positives * pairs**2),
-            (negatives * squared_wins - wins**2) / (negatives * pairs**2),
+            (positives * squared_losses - losses * losses) / (positives * scale),
+            (negatives * squared_wins - wins * wins) / (negatives * scale),
         )
-        return cls(positive, negative, float(wins), float(pairs - wins), above, squares)
+        return cls(positive, negative, float(wins), float(losses), above, squares)
 
     def squares(self, factors: tuple[Numbers, Numbers] | None) -> tuple[float, float]:
         """Each class's sum of squared influences, times these or else the squared masses."""
