@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import youden
 from benchmarks.coverage.simulation import simulate
 from benchmarks.coverage.studies import curves
 from tests.support import binormal_rows, codes, reference
@@ -15,6 +16,14 @@ from youden.stats.discrimination.binormal import moments
 ASAH = {"label_column": "outcome", "positive_label": "Poor", "method": "binormal"}
 STEPS = np.arange(40.0)
 LABELS = (STEPS + 7 * (STEPS % 3) > 25).astype(int)
+
+
+def test_separated_classes_have_no_ordinal_fit_whatever_their_weights():
+    generator = np.random.default_rng(0)
+    rows = {"labels": [0, 0, 1, 1] * 300, "scores": [1, 2, 3, 4] * 300}
+    rows |= {"weights": generator.lognormal(0, 8, 1200), "groups": {"g": np.arange(1200) // 4}}
+    found = youden.auc(**rows, method="binormal", binormal_fit="ordinal")
+    assert [group["result"]["binormal"] for group in found["groups"]] == [None] * 300
 
 
 @pytest.mark.parametrize("region", [{}, {"max_fpr": 0.4}])

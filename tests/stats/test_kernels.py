@@ -55,6 +55,7 @@ def reports():
     labels = generator.random(len(groups)) < 0.4
     scores = expit(generator.normal(labels) * np.where(groups < 8, 1, 40))
     designs = {}, {"weights": generator.lognormal(0, 3, len(groups))}, {"prevalence": 0.01}
+    designs += ({"binormal_fit": "ordinal"},)
     data = {"labels": labels, "groups": {"g": groups}, "replicates": 20, "max_points": 30}
     return [dict(youden.report(scores=scores, **data, **design)) for design in designs]
 

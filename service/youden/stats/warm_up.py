@@ -14,6 +14,7 @@ from youden.stats.discrimination.auc import measure_auc
 from youden.stats.discrimination.binormal import Binormal
 from youden.stats.discrimination.concordance import measure_concordance
 from youden.stats.discrimination.fit import misses
+from youden.stats.discrimination.ordinal import fit_ordinal
 from youden.stats.discrimination.precision_recall import measure_average_precision
 from youden.stats.inference.variance import spread_of_rows
 from youden.stats.kernels.codes import Arrangement
@@ -57,6 +58,7 @@ def warm_up() -> None:
         small = tallies[0]
         smooth_calibration(Risks(small, None), 2.0, lambda: None)
         BenefitLimits(small, counted[:1], distinct[:1], None).around(distinct[:1], 2.0)
+        fit_ordinal(small)
         misses(Binormal.latent(1.0, 1.0), small, 1.0)
         cluster_products(counted % 2, counted // 2, positive, distinct, 2)
         for width in (np.int8, np.int16, np.int32, np.int64):
