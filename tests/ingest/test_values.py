@@ -14,7 +14,8 @@ import pytest
 from tests.ingest.tables import column, floats, read
 from tests.support import ARROW, dataset, to_arrow
 from youden.data.budget import Budget
-from youden.data.groups import Grouping, Groups
+from youden.data.grouping import Grouping
+from youden.data.groups import Groups
 from youden.errors import Unusable
 from youden.ingest import cells
 from youden.ingest.formats.media_types import PARQUET

@@ -19,7 +19,7 @@ from youden.analyses.shared.measurement import Measurement, check_measurable, ne
 from youden.analyses.shared.notes import Cause, explained, note
 from youden.analyses.shared.provenance import provenance
 from youden.data.budget import Budget, Cost
-from youden.data.groups import Key
+from youden.data.grouping import Key
 from youden.data.submission import Needs, Submission
 from youden.errors import Unusable
 from youden.schemas.data import PredictedColumns, PredictedData, Reading

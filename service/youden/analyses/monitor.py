@@ -19,7 +19,7 @@ from youden.analyses.shared.scores import class_totals, has_rows, n_without_scor
 from youden.analyses.shared.timeline import Timeline, timeline
 from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset, Form
-from youden.data.groups import Key
+from youden.data.grouping import Key
 from youden.data.submission import Needs, Submission
 from youden.errors import Unusable
 from youden.schemas.data import PredictedColumns, PredictedData

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from youden.data.budget import Budget
-from youden.data.groups import WINDOW, Dimension, Key
+from youden.data.grouping import WINDOW, Dimension, Key
 from youden.data.summary_format import read_summary
 from youden.errors import Unusable, listed, quoted
 from youden.ingest.columns import Column

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from youden.data.budget import Budget
-from youden.data.groups import WINDOW, Dimension
+from youden.data.grouping import WINDOW, Dimension
 from youden.errors import Unusable
 from youden.ingest import cells
 from youden.ingest.columns import Column

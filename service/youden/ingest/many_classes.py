@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from youden.data.cases import SCORE, ManyClasses
-from youden.data.groups import place
+from youden.data.grouping import place
 from youden.errors import TooLarge, Unusable, listed, quoted
 from youden.ingest import cells
 from youden.ingest.columns import Column

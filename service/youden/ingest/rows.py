@@ -8,7 +8,8 @@ import numpy as np
 from youden.data.budget import Budget
 from youden.data.cases import Cases, TwoClasses
 from youden.data.dataset import Dataset, form_of
-from youden.data.groups import Dimension, GroupedRows, Grouping, Groups
+from youden.data.grouping import Dimension, Grouping
+from youden.data.groups import GroupedRows, Groups
 from youden.data.neighbours import Arranged
 from youden.data.submission import Needs, Submission
 from youden.errors import Unusable, listed, quoted

@@ -8,7 +8,8 @@ import numpy as np
 from youden.data.budget import Budget
 from youden.data.cases import Cases, TwoClasses
 from youden.data.dataset import Dataset
-from youden.data.groups import Grouping, Groups
+from youden.data.grouping import Grouping
+from youden.data.groups import Groups
 from youden.data.submission import Submission
 from youden.data.summary_format import read_summary
 from youden.errors import TooLarge, Unusable, quoted

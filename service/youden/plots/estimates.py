@@ -7,7 +7,7 @@ from datetime import datetime
 
 import numpy as np
 
-from youden.data.groups import WINDOW
+from youden.data.grouping import WINDOW
 from youden.plots.chart import (
     GREY,
     INK,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TypeGuard
 
-from youden.data.groups import Key
+from youden.data.grouping import Key
 from youden.schemas.results import Reply
 from youden.stats.inference.intervals import Estimate
 

@@ -13,7 +13,7 @@ from pyspark import TaskContext, sql  # type: ignore[import-not-found, unused-ig
 from youden.analyses.summaries import ENDPOINT
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset
-from youden.data.groups import Key, key_order
+from youden.data.grouping import Key, key_order
 from youden.data.summary_format import read_summary, write_summary
 from youden.engine.validation import from_document
 from youden.ingest.columns import Column

@@ -8,7 +8,7 @@ import numpy as np
 
 from youden.analyses.shared.notes import Cause, note
 from youden.data.dataset import Dataset
-from youden.data.groups import WINDOW, Key, key_order
+from youden.data.grouping import WINDOW, Key, key_order
 from youden.data.submission import Submission
 from youden.errors import Unusable, quoted
 from youden.ingest.labels import meaning

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from youden.caching import cached_property
 from youden.data.budget import Budget, Cost
 from youden.data.dataset import Dataset
-from youden.data.groups import Key
+from youden.data.grouping import Key
 from youden.data.submission import Needs, Submission
 from youden.ingest.sources import Part
 from youden.schemas.data import Columns, Data

@@ -11,7 +11,8 @@ from youden.analyses.shared.measurement import Measurement, take_measure
 from youden.data.budget import Budget
 from youden.data.cases import Cases
 from youden.data.dataset import Dataset
-from youden.data.groups import Groups, Key
+from youden.data.grouping import Key
+from youden.data.groups import Groups
 from youden.errors import Unusable, listed
 from youden.ingest.keys import key_names
 from youden.ingest.summaries import merged

@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from youden.data.budget import Budget
 from youden.data.dataset import Dataset
-from youden.data.groups import WINDOW, Groups, Key
+from youden.data.grouping import WINDOW, Key
+from youden.data.groups import Groups
 from youden.errors import Unusable
 from youden.ingest.columns import Column
 from youden.ingest.time.instants import instants
