@@ -105,6 +105,18 @@ def test_metrics_add_up_over_workers(tmp_path):
     assert server.process.returncode == 0
 
 
+@pytest.mark.parametrize(("workers", "closed"), [("1", []), ("2", [100, 200])])
+def test_a_busy_connection_is_renewed_so_that_it_can_move_to_another_worker(
+    tmp_path, workers, closed
+):
+    with Server(tmp_path, "--workers", workers) as server:
+        server.client.get("/healthz", headers={"connection": "close"})
+        replies = [server.client.post("/v1/auc", json=ROWS) for _ in range(210)]
+    assert {reply.status_code for reply in replies} == {200}
+    ends = [reply.headers.get("connection") == "close" for reply in replies]
+    assert [number for number, is_end in enumerate(ends, 1) if is_end] == closed
+
+
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_sigterm_finishes_a_request_in_flight(tmp_path, workers):
     with (

@@ -1,7 +1,7 @@
 """uvicorn's HTTP protocol, with what no middleware can do.
 
 It bounds a request's head, declines offers to change protocol, hands a body straight to its
-buffer, and drops a client that stops reading.
+buffer, drops a client that stops reading, and spreads busy connections over the workers.
 """
 
 import asyncio
@@ -18,6 +18,9 @@ from youden.settings import Settings
 
 HEAD_SECONDS = 30
 LONGEST_HEAD = 128 * 1024
+REQUESTS_PER_CONNECTION = 100
+"""With several workers. A client's pool opens at once, and one worker often accepts all of it.
+Each new connection then goes to whichever is least busy."""
 _settings = cache(Settings)
 
 
@@ -29,6 +32,7 @@ class Connection(HttpToolsProtocol):
     _answering: RequestResponseCycle | None = None
     _is_in_head = True
     _head_size = 0
+    _requests = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -63,6 +67,9 @@ class Connection(HttpToolsProtocol):
         self._stop_awaiting_head()
         if not self.parser.should_upgrade():
             super().on_headers_complete()
+            self._requests += 1
+            if self._requests == REQUESTS_PER_CONNECTION and _settings().workers > 1:
+                self.cycle.keep_alive = False
 
     def on_body(self, body: bytes) -> None:
         take = self.scope["state"].get(TAKER)
