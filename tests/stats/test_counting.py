@@ -128,9 +128,9 @@ def test_samples_tallied_together_are_as_if_alone(parts, sign, kind):
         assert (found.sign, found.precision) == (alone.sign, alone.precision)
         np.testing.assert_array_equal(found.scores(slice(None)), alone.scores(slice(None)))
         for own, other in ((found.positive, alone.positive), (found.negative, alone.negative)):
-            np.testing.assert_array_equal(own.mass, other.mass)
+            np.testing.assert_array_equal(own.mass, other.mass, strict=True)
             assert (own.total, own.rows, own.size) == (other.total, other.rows, other.size)
-            assert own.is_lone == other.is_lone or not len(sample)
+            assert own.is_lone == other.is_lone
 
 
 @pytest.mark.parametrize("size", [1, 100, 40_000])

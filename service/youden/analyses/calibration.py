@@ -32,14 +32,13 @@ CERTAIN_AND_WRONG: Cause = (
 SEPARATED: Cause = "undefined", "The scores separate the classes, or never vary: no line fits."
 NONE_EXPECTED: Cause = "undefined", OBSERVED_EXPECTED.undefined
 NO_CURVE: Cause = "undefined", "A few scores hold nearly all the weight: no smooth curve fits."
-_NOTHING = Calibration()
 
 
 def calibration(data: Dataset, options: CalibrationOptions, budget: Budget) -> CalibrationResult:
     tally = probabilities(data).tally(1)
     population = Population.of(data, tally, options)
     cause = population.cause(tally)
-    found, notes = _NOTHING, []
+    notes = []
     # One class has a Brier score and a log loss at its own prevalence, but at no other.
     if len(tally) and (cause is None or population.given is None):
         risks, z = Risks(tally, population.given), critical_value(options.confidence_level)
@@ -49,6 +48,8 @@ def calibration(data: Dataset, options: CalibrationOptions, budget: Budget) -> C
             notes.append(note(NONE_EXPECTED, "observed_expected"))
         if tally.has_both_classes and math.isnan(found.smooth.ici):
             notes += [note(NO_CURVE, "ici"), note(NO_CURVE, "e90")]
+    else:
+        found = Calibration()
     result: CalibrationResult = {
         "brier": found.brier,
         "scaled_brier": found.scaled_brier,

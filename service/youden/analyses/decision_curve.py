@@ -34,7 +34,7 @@ def decision_curve(
     asked = np.array(options.at_thresholds) if options.at_thresholds else PERCENTS
     points, used = tally.locate(asked)
     notes = []
-    if used is not asked and (used != asked).any():
+    if (used != asked).any():
         notes.append(moved_threshold("thresholds"))
         # A threshold of 1 has infinite odds, so one that moved there keeps those that were asked.
         used = np.where(used < 1, used, asked)

@@ -130,8 +130,6 @@ class Cases:
 
     def sample(self, score: str | None = None) -> Sample:
         """The binary view of one score, by default the first."""
-        if isinstance(self.outcome, TwoClasses) and self.outcome.known is None:
-            return self._as_sample(score)
         if not self.is_reweighted:
             return self.with_only(score).labelled()._as_sample(None)
         if self._study is None:

@@ -145,10 +145,6 @@ class Dataset:
             return None
         if self._outside_unit <= 0 or not isinstance(self.source, Cases):
             return self
-        return self._held
-
-    @cached_property
-    def _held(self) -> "Dataset":
         held = replace(self)
         held.sample = replace(self.sample, scores=self.sample.scores.clip(0, 1))
         return held

@@ -80,7 +80,7 @@ def _design(reply: Reply, options: ReportOptions, data: Dataset) -> Iterator[str
         yield "Estimates use the sampling weights, and variances are design-based."
     if tally.is_clustered:
         yield "Clusters, not rows, were taken as the independent units."
-    if tally.peaks is not None and tally.unresolved().any():
+    if tally.unresolved().any():
         yield (
             f"Scores were held in {len(tally):,} bins, and those of one bin counted as tied; the "
             "intervals of the areas were widened by the most that this can have moved them."

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -243,7 +244,7 @@ class Losses:
             )
             return positive, negative
 
-        return self.mixture.statistic(lambda: (by_cell(top), by_cell(bottom)))
+        return self.mixture.statistic(cache(lambda: (by_cell(top), by_cell(bottom))))
 
 
 def _dispersion(value: float, variance: float, cautious: float, events: float) -> float:

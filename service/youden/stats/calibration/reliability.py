@@ -7,8 +7,8 @@ import numpy as np
 
 from youden.stats.arrays import Floats, Indices, blocks, distinct
 from youden.stats.calibration.risks import Risks
-from youden.stats.confusion.exact import GuardedWilson
 from youden.stats.confusion.measures import DiagnosticMeasures, Methods
+from youden.stats.confusion.proportions import Proportion
 from youden.stats.confusion.table import ConfusionTable
 
 
@@ -24,8 +24,7 @@ class Reliability:
 
     @classmethod
     def empty(cls) -> "Reliability":
-        nothing = np.zeros(0)
-        return cls(nothing, nothing, nothing, nothing, nothing)
+        return cls(*np.zeros((5, 0)))
 
     @property
     def errors(self) -> Floats:
@@ -51,24 +50,21 @@ def equal_bins(risks: Risks, bins: int) -> Indices:
 
 def binned(risks: Risks, starts: Indices, z: float, checkpoint: Callable[[], None]) -> Reliability:
     """Of the runs of entries from each start to the next."""
-    rates: list[tuple[float | None, ...]] = []
+    tally, rates = risks.tally.merged(starts), []
     if risks.is_plain:
-        sides = risks.tally.positive, risks.tally.negative
-        hits, misses = (np.add.reduceat(side.mass, starts).tolist() for side in sides)
-        for own, other in zip(hits, misses, strict=True):
-            share = own / (own + other)
-            rates.append((share, *GuardedWilson(share, own + other).limits(z)))
+        counts = zip(tally.positive.mass.tolist(), tally.negative.mass.tolist(), strict=True)
+        for hits, misses in counts:
+            rate = Proportion.of_trials(hits / (hits + misses), hits + misses)
+            rates.append(rate.estimate("auto", z))
     else:
-        tally = risks.tally.merged(starts)
         for index in range(len(starts)):
             checkpoint()
             # A bin's observed rate is the PPV of the test "falls in this bin".
             table = ConfusionTable.at(tally, index + 1, start=index)
             measures = DiagnosticMeasures(table, risks.mixture.prevalence, Methods(z))
-            rate = measures.predictive_value(of_positive=True)
-            rates.append((rate.value, rate.lower, rate.upper))
+            rates.append(measures.predictive_value(of_positive=True))
     points = np.empty((5, len(starts)))
-    points[1:4] = np.array(rates, float).T
+    points[1:4] = np.array([(rate.value, rate.lower, rate.upper) for rate in rates], float).T
     points[4] = np.add.reduceat(risks.mass, starts)
     points[0] = np.add.reduceat(risks.expected, starts) / points[4]
     return Reliability(*points[:, ::-1].copy())

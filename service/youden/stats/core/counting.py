@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, blocks, changes
+from youden.stats.arrays import LARGEST, Flags, Floats, Indices, Numbers, blocks, changes, distinct
 from youden.stats.core.sample import Sample
 from youden.stats.core.tally import ClassCounts, RowIndex, Tally, tally_confusion
 from youden.stats.kernels.gaps import add_entries, entries_among
@@ -53,8 +53,7 @@ def tally_around_positives(sample: Sample) -> Tally:
     positives are sorted. It keeps its rows, and needs a positive.
     """
     scores = np.ascontiguousarray(sample.scores, float)
-    marks = np.sort(scores.take(np.flatnonzero(sample.positive)))
-    marks = marks[changes(marks)]
+    marks = distinct(scores.take(np.flatnonzero(sample.positive)))
     entry = entries_among(scores, marks)
     sums = add_entries(entry, 2 * len(marks) + 1, *_design(sample))
 

@@ -74,8 +74,9 @@ class _Batch:
         start, stop = self.starts[place], self.starts[place + 1]
         size, total = self.sizes[place], self.positives[place]
         own, others = self.hits[start:stop], self.misses[start:stop]
-        if stop - start == size and own.itemsize > 1:  # only its neighbours have ties
-            own, others = own.astype(np.int8), others.astype(np.int8)
+        if own.itemsize > 1:  # the batch has ties, though this sample may have none
+            kind = np.int8 if stop - start == size else np.int64
+            own, others = own.astype(kind), others.astype(kind)
         positive = ClassCounts(own, own, own, total)
         negative = ClassCounts(others, others, others, size - total)
         reader = _Stretch(self, start, stop)

@@ -53,7 +53,7 @@ def fit_ordinal(tally: Tally) -> Fit | None:
         return None
     sides = tally.positive, tally.negative
     scales = np.array([[side.size / side.total] for side in sides])
-    counts = np.array([np.add.reduceat(side.mass, edges[:-1]) for side in sides]) * scales
+    counts = np.array([side.merged(edges[:-1]).mass for side in sides]) * scales
     # With no point inside the unit square there is no maximum, though rounding can feign one.
     firsts, lasts = (counts > 0).argmax(1), len(edges) - 2 - (counts[:, ::-1] > 0).argmax(1)
     if firsts.max() >= lasts.min():

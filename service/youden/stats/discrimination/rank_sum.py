@@ -18,11 +18,11 @@ def rank_sum_p_value(tally: Tally, auc: float) -> float:
     positives, negatives = int(tally.positive.total), int(tally.negative.total)
     rows, pairs = positives + negatives, positives * negatives
     ties = 0.0
-    if not tally.positive.is_lone and len(tally) < rows:
+    if len(tally) < rows:
         for block in blocks(len(tally)):
             tied = np.add(tally.positive.mass[block], tally.negative.mass[block], dtype=float)
             ties += dot(tied, tied * tied - 1)
-    elif positives <= EXACT_UP_TO or negatives <= EXACT_UP_TO:
+    elif min(positives, negatives) <= EXACT_UP_TO:
         fewer_wins = round(min(auc, 1 - auc) * pairs)
         return min(1.0, 2 * _exact_tail(fewer_wins, *sorted((positives, negatives))))
     variance = pairs / 12 * (rows + 1 - ties / (rows * (rows - 1)))

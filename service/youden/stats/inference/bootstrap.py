@@ -153,17 +153,11 @@ class _Units(NamedTuple):
 
 
 def _cells_as_units(tally: Tally, edges: Indices) -> _Units:
-    def by_cell(*sides: Numbers | None) -> Floats:
-        known = [values for values in sides if values is not None]
-        return np.concatenate([np.add.reduceat(x, edges[:-1]) for x in known], dtype=float)
-
-    mass = by_cell(tally.positive.mass, tally.negative.mass)
+    sides = [side.merged(edges[:-1]) for side in (tally.positive, tally.negative)]
+    mass = np.concatenate([side.mass for side in sides])
+    squared = np.concatenate([side.squared for side in sides if side.squared is not None])
     is_occupied = mass > 0
-    if tally.is_plain:
-        counts, weights = mass[is_occupied].astype(np.int64), np.ones(len(mass))[is_occupied]
-    else:
-        squared = by_cell(tally.positive.squared, tally.negative.squared)
-        counts, weights = _like_rows(mass[is_occupied], squared[is_occupied])
+    counts, weights = _like_rows(mass[is_occupied], squared[is_occupied])
     positives = int(np.count_nonzero(is_occupied[: len(edges) - 1]))
     strata = [own for own in (slice(positives), slice(positives, None)) if len(counts[own])]
     return _Units(counts, strata, _OwnCells(is_occupied, weights))

@@ -49,9 +49,8 @@ class Mixture:
 
     def units(self, sizes: tuple[float, float]) -> float:
         """The effective number of independent units, from each class's, once they are weighted."""
-        positive, negative = self.class_shares
-        of_positive = positive and positive * positive / sizes[0]
-        return ratio(1.0, of_positive + (negative and negative * negative / sizes[1]))
+        terms = zip(self.class_shares, sizes, strict=True)
+        return ratio(1.0, sum(share * share / size for share, size in terms if share))
 
     def events(self, rate: float, variation: Spread) -> float:
         """How many independent events so common the rows are worth."""
@@ -59,19 +58,14 @@ class Mixture:
         return rows * rate / variation.design_effect
 
     def statistic(self, sums: Callable[[], tuple[Terms, Terms]]) -> Statistic:
-        """A quotient's bootstrap statistic. `sums` gives its two sums' terms for each cell.
-
-        It is called only once, and only if there is a bootstrap.
-        """
+        """A quotient's bootstrap statistic. `sums` gives its two sums' terms for each cell."""
         prevalence = self.prevalence
-        found: list[Terms] = []
 
         def quotient(positive: Floats, negative: Floats) -> Floats:
             if prevalence is not None:
                 positive = positive * (prevalence / positive.sum(-1, keepdims=True))
                 negative = negative * ((1 - prevalence) / negative.sum(-1, keepdims=True))
-            found[:] = found or sums()
-            top, bottom = (positive @ terms[0] + negative @ terms[1] for terms in found)
+            top, bottom = (positive @ terms[0] + negative @ terms[1] for terms in sums())
             return np.asarray(top / np.where(bottom > 0, bottom, np.nan))
 
         return quotient

@@ -62,21 +62,20 @@ class ScannedInfluence(Influence):
 
     def __init__(self, scan: Scan, pooled: bool = False) -> None:
         self._scan, self.pooled, self.by_cluster = scan, pooled, None
-        self._has_arrays = False
 
     def __getattr__(self, name: str) -> Floats:
         if name not in ("positive", "negative"):
             raise AttributeError(name)
-        (self.positive, self.negative), self._has_arrays = self._scan.influences(), True
+        self.positive, self.negative = self._scan.influences()
         return self.positive if name == "positive" else self.negative
 
     def squares(self, tally: Tally) -> tuple[float, float]:
-        if self._has_arrays:  # and so may have been rescaled
+        if "positive" in vars(self):  # and so may have been rescaled
             return super().squares(tally)
         return self._scan.squares(None if tally.positive.is_lone else _squared_masses(tally))
 
     def by_row(self, tally: Tally) -> Floats:
-        if self._has_arrays or not tally.positive.is_lone:
+        if "positive" in vars(self) or not tally.positive.is_lone:
             return super().by_row(tally)
         assert tally.rows is not None
         return gathered(self._scan.lone_influences(), tally.rows.entry)  # half the memory
@@ -89,10 +88,10 @@ class Spread:
     """Degrees of freedom (Satterthwaite 1946)."""
     sizes: tuple[float, float]
     """The effective numbers of independent units, rows or clusters: positive, then negative."""
-    by_class: tuple[float, float] = 0.0, 0.0
-    """The parts of the variance that the positives, and the negatives, bring."""
     design_effect: float = 1.0
     """How many times clustering multiplies the variance; at least 1."""
+    by_class: tuple[float, float] = 0.0, 0.0
+    """The parts of the variance that the positives, and the negatives, bring."""
 
     @property
     def standard_error(self) -> float:
@@ -198,20 +197,21 @@ def unbiased(units: float) -> float:
     return math.nan if units else 0.0
 
 
+def _denoised(variance: float, size: float) -> float:
+    """Weights leave rounding noise where the variance is 0, and noise must not pick a method."""
+    return 0.0 if variance * size < 1e-24 else variance
+
+
 def spread_of_classes(positive: float, negative: float, sizes: tuple[float, float]) -> Spread:
     """From the variance that each class brings, and its number of independent units."""
-    # Weights leave rounding noise where the variance is 0, and noise must not pick a method.
-    positive = 0.0 if positive * sizes[0] < 1e-24 else positive
-    negative = 0.0 if negative * sizes[1] < 1e-24 else negative
+    positive, negative = _denoised(positive, sizes[0]), _denoised(negative, sizes[1])
     variance = positive + negative
-    df_positive = 1 if sizes[0] < 2 else sizes[0] - 1
-    df_negative = 1 if sizes[1] < 2 else sizes[1] - 1
-    if variance > 0:
-        share = positive / variance
-        df = 1 / (share**2 / df_positive + (1 - share) ** 2 / df_negative)
-    else:
-        df = min(df_positive, df_negative)
-    return Spread(variance, df, sizes, (positive, negative))
+    df_positive, df_negative = max(sizes[0] - 1, 1), max(sizes[1] - 1, 1)
+    if not variance > 0:
+        return Spread(variance, min(df_positive, df_negative), sizes, by_class=(positive, negative))
+    share = positive / variance
+    df = 1 / (share**2 / df_positive + (1 - share) ** 2 / df_negative)
+    return Spread(variance, df, sizes, by_class=(positive, negative))
 
 
 def spread_of_squares(tally: Tally, sums: tuple[float, float], pooled: bool) -> Spread:

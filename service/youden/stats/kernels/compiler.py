@@ -72,7 +72,7 @@ class Kernel(Generic[P, R]):
                 with np.errstate(all="ignore"):
                     return self.function(*args, **kwargs)
             compiled = self._compiled[dtypes] = self._compile(args)
-        return compiled(*args)
+        return compiled(*args, **kwargs)
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., R]:
         import numba

@@ -105,13 +105,13 @@ def _sorted(bits: Numbers, sign: int, labels: Flags, mask: int, keys: Numbers) -
     before = np.add.accumulate(sizes := counts.sum(0)) - sizes
     is_first = changes(before * buckets // rows)
     is_first[cells.each_way] = True
-    firsts, bucket_of_cell = np.flatnonzero(is_first), np.add.accumulate(is_first, dtype=np.int16)
+    firsts, bucket_of_cell = np.flatnonzero(is_first), is_first.cumsum(dtype=np.int16) - 1
     places = first_places(np.add.reduceat(counts, firsts, axis=1))
     ends, below_zero = [*places[0].tolist(), rows], int(before[cells.each_way])
 
     def deal(index: int) -> None:
         part = parts[index]
-        layout = bucket_of_cell - 1, part.start, widening, mask
+        layout = bucket_of_cell, part.start, widening, mask
         _deal(bits[part], labels[part], *grid, *layout, places[index], keys)
 
     on_each(deal, range(len(parts)), rows)
